@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.tidecube</groupId>
+    <artifactId>tidecube</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>deploy</artifactId>
+  <description>The tidecube command, the HTTP API and the wiring of roles.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tidecube</groupId>
+      <artifactId>compactor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tidecube</groupId>
+      <artifactId>flink-jobs</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tidecube</groupId>
+      <artifactId>query-server</artifactId>
+    </dependency>
+  </dependencies>
+</project>
