@@ -1,0 +1,98 @@
+package io.tidecube.column;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Values held as positions in a dictionary, so that work can be done once per entry. NULL is an
+ * entry like any other. Entries may be unused or repeated.
+ */
+public final class CodedColumn implements Column {
+  private static final int[] ZEROS = new int[1 << 17];
+
+  private final int size;
+  private final int[] codes;
+  private final PlainColumn dictionary;
+
+  public CodedColumn(int size, int[] codes, PlainColumn dictionary) {
+    this.size = size;
+    this.codes = codes;
+    this.dictionary = dictionary;
+  }
+
+  /** Views any column as coded; a plain one becomes its own dictionary. */
+  public static CodedColumn of(Column column) {
+    return column instanceof CodedColumn coded
+        ? coded
+        : new CodedColumn(column.size(), Selection.all(column.size()).rows(), column.plain());
+  }
+
+  /** A column that repeats the one entry of a dictionary, and takes next to no memory. */
+  public static CodedColumn constant(int size, PlainColumn value) {
+    return new CodedColumn(size, size <= ZEROS.length ? ZEROS : new int[size], value);
+  }
+
+  public int[] codes() {
+    return codes;
+  }
+
+  public PlainColumn dictionary() {
+    return dictionary;
+  }
+
+  /** The same values with no unused entry. Entries keep their order. */
+  public CodedColumn trimmed() {
+    if (dictionary.size() == 1) {
+      return this;
+    }
+    int[] renumbered = new int[dictionary.size()];
+    for (int row = 0; row < size; row++) {
+      renumbered[codes[row]] = 1;
+    }
+    int[] used = new int[Math.min(size, renumbered.length)];
+    int count = 0;
+    for (int entry = 0; entry < renumbered.length; entry++) {
+      if (renumbered[entry] != 0) {
+        used[count] = entry;
+        renumbered[entry] = count++;
+      }
+    }
+    return count == renumbered.length
+        ? this
+        : new CodedColumn(
+            size,
+            new Selection(codes, size).gather(renumbered),
+            dictionary.take(new Selection(used, count)));
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public boolean isNull(int row) {
+    return dictionary.isNull(codes[row]);
+  }
+
+  @Override
+  public CodedColumn take(Selection rows) {
+    return dictionary.size() == 1
+        ? constant(rows.count(), dictionary)
+        : new CodedColumn(rows.count(), rows.gather(codes), dictionary);
+  }
+
+  @Override
+  public PlainColumn plain() {
+    return dictionary.take(new Selection(codes, size));
+  }
+
+  @Override
+  public @Nullable Object box(ColumnType type, int row) {
+    return dictionary.box(type, codes[row]);
+  }
+
+  @Override
+  public long retainedBytes() {
+    return (codes == ZEROS ? 0 : (long) codes.length * Integer.BYTES) + dictionary.retainedBytes();
+  }
+}

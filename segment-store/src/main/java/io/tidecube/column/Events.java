@@ -1,0 +1,21 @@
+package io.tidecube.column;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Map;
+
+/**
+ * A batch of accepted events.
+ *
+ * @param values columns by field id; the time column is floored to the cube's grain
+ * @param ids for each field with an exact distinct count, its values' ids in the global dictionary
+ */
+public record Events(int size, Map<Integer, Column> values, Map<Integer, LongColumn> ids) {
+  public Column values(int fieldId) {
+    return requireNonNull(values.get(fieldId));
+  }
+
+  public LongColumn ids(int fieldId) {
+    return requireNonNull(ids.get(fieldId));
+  }
+}

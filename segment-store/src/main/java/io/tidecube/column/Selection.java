@@ -1,0 +1,76 @@
+package io.tidecube.column;
+
+import it.unimi.dsi.fastutil.HashCommon;
+import org.jspecify.annotations.Nullable;
+
+/** A list of row numbers: the first {@link #count()} of {@link #rows()}, which nobody changes. */
+public final class Selection {
+  private static volatile Selection longestAll = new Selection(new int[0], 0);
+
+  private final int[] rows;
+  private final int count;
+
+  public Selection(int[] rows, int count) {
+    this.rows = rows;
+    this.count = count;
+  }
+
+  public static Selection all(int count) {
+    Selection all = longestAll;
+    if (all.count < count) {
+      all = range(0, HashCommon.nextPowerOfTwo(count));
+      longestAll = all;
+    }
+    return new Selection(all.rows, count);
+  }
+
+  public static Selection range(int from, int to) {
+    int[] rows = new int[to - from];
+    for (int i = 0; i < rows.length; i++) {
+      rows[i] = from + i;
+    }
+    return new Selection(rows, rows.length);
+  }
+
+  public int[] rows() {
+    return rows;
+  }
+
+  public int count() {
+    return count;
+  }
+
+  public int row(int index) {
+    return rows[index];
+  }
+
+  public int[] gather(int[] values) {
+    int[] gathered = new int[count];
+    for (int i = 0; i < count; i++) {
+      gathered[i] = values[rows[i]];
+    }
+    return gathered;
+  }
+
+  public long[] gather(long[] values) {
+    long[] gathered = new long[count];
+    for (int i = 0; i < count; i++) {
+      gathered[i] = values[rows[i]];
+    }
+    return gathered;
+  }
+
+  /** The selected NULL marks, or null when none is set. */
+  public boolean @Nullable [] gatherNulls(boolean @Nullable [] nulls) {
+    if (nulls == null) {
+      return null;
+    }
+    boolean[] gathered = new boolean[count];
+    boolean any = false;
+    for (int i = 0; i < count; i++) {
+      gathered[i] = nulls[rows[i]];
+      any |= gathered[i];
+    }
+    return any ? gathered : null;
+  }
+}

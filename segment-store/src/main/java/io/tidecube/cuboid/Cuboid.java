@@ -1,0 +1,57 @@
+package io.tidecube.cuboid;
+
+import io.tidecube.column.Field;
+import io.tidecube.measure.Measure;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * A roll-up of a cube: one row per time bucket and combination of keys. It also describes what a
+ * query needs. Its columns are the time, then the keys, then each measure's state.
+ *
+ * @param keys dimensions, and perhaps the key of a top-N
+ */
+public record Cuboid(TimeLevel level, List<Field> keys, List<Measure> measures)
+    implements Serializable {
+  public Cuboid {
+    keys = List.copyOf(keys);
+    measures = List.copyOf(measures);
+  }
+
+  /** Whether rolling this cuboid up gives the other. */
+  public boolean covers(Cuboid other) {
+    return level.compareTo(other.level) <= 0
+        && keys.containsAll(other.keys)
+        && other.measures.stream().allMatch(this::provides);
+  }
+
+  /** Whether this has the measure, or for a counter, the totals per key that it is made from. */
+  public boolean provides(Measure measure) {
+    return measures.contains(measure)
+        || (measure.counter()
+            && keys.containsAll(measure.counterKey())
+            && measures.contains(measure.counterTotal()));
+  }
+
+  public Cuboid withLevel(TimeLevel other) {
+    return new Cuboid(other, keys, measures);
+  }
+
+  public int columnOf(Field key) {
+    return 1 + keys.indexOf(key);
+  }
+
+  /** The first column of a measure's state. */
+  public int columnOf(Measure measure) {
+    int column = 1 + keys.size();
+    for (Measure earlier : measures.subList(0, measures.indexOf(measure))) {
+      column += earlier.state().size();
+    }
+    return column;
+  }
+
+  @Override
+  public String toString() {
+    return level + " by " + keys + " with " + measures;
+  }
+}

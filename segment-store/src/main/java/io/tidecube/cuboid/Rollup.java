@@ -1,0 +1,101 @@
+package io.tidecube.cuboid;
+
+import io.tidecube.column.Batch;
+import io.tidecube.column.CodedColumn;
+import io.tidecube.column.Column;
+import io.tidecube.column.ColumnType;
+import io.tidecube.column.Events;
+import io.tidecube.column.Field;
+import io.tidecube.column.LongColumn;
+import io.tidecube.column.Selection;
+import io.tidecube.kernel.GroupedRows;
+import io.tidecube.kernel.Grouper;
+import io.tidecube.kernel.RowOrder;
+import io.tidecube.measure.Accumulator;
+import io.tidecube.measure.Measure;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Builds rows of one cuboid in memory, from events or from the rows of a cuboid that covers it. */
+public final class Rollup {
+  private final Cuboid cuboid;
+  private final ZoneId zone;
+  private final Grouper grouper;
+  private final List<Accumulator> accumulators;
+
+  public Rollup(Cuboid cuboid, ZoneId zone) {
+    this.cuboid = cuboid;
+    this.zone = zone;
+    grouper =
+        new Grouper(
+            Stream.concat(Stream.of(ColumnType.TIMESTAMP), cuboid.keys().stream().map(Field::type))
+                .toList());
+    accumulators = cuboid.measures().stream().map(Measure::newAccumulator).toList();
+  }
+
+  /** Adds events whose times are already floored to the cuboid's level. */
+  public void add(Events events) {
+    GroupedRows rows =
+        group(
+            events.values(Field.TIME_ID),
+            key -> events.values(key.id()),
+            Selection.all(events.size()));
+    for (int i = 0; i < accumulators.size(); i++) {
+      accumulators.get(i).add(cuboid.measures().get(i).inputsFrom(events), rows);
+    }
+  }
+
+  public void merge(CuboidRows source, Selection selection) {
+    CodedColumn time = source.time();
+    if (source.cuboid().level() != cuboid.level()) {
+      time = floored(time);
+    }
+    GroupedRows rows = group(time, source::key, selection);
+    for (int i = 0; i < accumulators.size(); i++) {
+      source.mergeInto(accumulators.get(i), cuboid.measures().get(i), rows);
+    }
+  }
+
+  private CodedColumn floored(CodedColumn time) {
+    long[] entries =
+        Arrays.copyOf(((LongColumn) time.dictionary()).values(), time.dictionary().size());
+    long start = 0;
+    long end = 0;
+    for (int entry = 0; entry < entries.length; entry++) {
+      if (entries[entry] < start || entries[entry] >= end) {
+        start = cuboid.level().floor(entries[entry], zone);
+        end = cuboid.level().next(start, zone);
+      }
+      entries[entry] = start;
+    }
+    return new CodedColumn(time.size(), time.codes(), new LongColumn(entries));
+  }
+
+  private GroupedRows group(Column time, Function<Field, Column> keys, Selection rows) {
+    return GroupedRows.assign(
+        grouper, Stream.concat(Stream.of(time), cuboid.keys().stream().map(keys)).toList(), rows);
+  }
+
+  public int size() {
+    return grouper.groupCount();
+  }
+
+  public long retainedBytes() {
+    return grouper.retainedBytes()
+        + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();
+  }
+
+  /** The rows so far, ordered by time and then by each key. */
+  public Batch sorted() {
+    List<CodedColumn> keys = grouper.keys().stream().map(RowOrder::ranked).toList();
+    Selection order = RowOrder.of(keys, size());
+    List<Column> columns = new ArrayList<>();
+    keys.forEach(key -> columns.add(key.take(order)));
+    accumulators.forEach(accumulator -> columns.addAll(accumulator.write(order)));
+    return new Batch(size(), columns);
+  }
+}

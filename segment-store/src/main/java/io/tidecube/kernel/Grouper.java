@@ -1,0 +1,147 @@
+package io.tidecube.kernel;
+
+import io.tidecube.column.CodedColumn;
+import io.tidecube.column.Column;
+import io.tidecube.column.ColumnType;
+import io.tidecube.column.Selection;
+import io.tidecube.column.ValueDictionary;
+import it.unimi.dsi.fastutil.HashCommon;
+import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Gives each distinct combination of key values a dense group id, across batches.
+ *
+ * <p>Each key is dictionary-coded, and a row's codes are packed into as few longs as hold them.
+ * While they fit in a few bits the packed key indexes a table directly; beyond that it is hashed.
+ */
+public final class Grouper {
+  private static final int MAX_DIRECT_BITS = 17;
+
+  private final List<ValueDictionary> dictionaries;
+  private KeyLayout layout;
+  private long[] groupKeys = new long[16];
+  private int groupCount;
+
+  /** Group id plus one, or 0 when free. */
+  private int[] slots = new int[1];
+
+  public Grouper(List<ColumnType> keyTypes) {
+    dictionaries = keyTypes.stream().map(ValueDictionary::of).toList();
+    layout = new KeyLayout(dictionaries);
+  }
+
+  public int groupCount() {
+    return groupCount;
+  }
+
+  /** The group of each selected row. */
+  public int[] assign(List<Column> keys, Selection rows) {
+    int[][] codes = new int[keys.size()][];
+    for (int key = 0; key < codes.length; key++) {
+      codes[key] = dictionaries.get(key).codesOf(keys.get(key), rows);
+    }
+    if (!layout.fits(dictionaries)) {
+      widenLayout();
+    }
+    int[] groups = new int[rows.count()];
+    long[] packed = layout.pack(codes, groups.length);
+    groupKeys =
+        LongArrays.grow(groupKeys, Math.multiplyExact(groupCount + groups.length, layout.words()));
+    if (layout.bits() <= MAX_DIRECT_BITS) {
+      assignDirectly(packed, groups);
+    } else {
+      assignByHash(packed, groups);
+    }
+    return groups;
+  }
+
+  private void assignDirectly(long[] packed, int[] groups) {
+    int[] table = slots;
+    for (int i = 0; i < groups.length; i++) {
+      int slot = table[(int) packed[i]];
+      if (slot == 0) {
+        groupKeys[groupCount] = packed[i];
+        slot = ++groupCount;
+        table[(int) packed[i]] = slot;
+      }
+      groups[i] = slot - 1;
+    }
+  }
+
+  private void assignByHash(long[] packed, int[] groups) {
+    if ((groupCount + groups.length) * 2L > slots.length) {
+      rebuildSlots(groupCount + groups.length);
+    }
+    int words = layout.words();
+    int[] table = slots;
+    int mask = table.length - 1;
+    for (int i = 0; i < groups.length; i++) {
+      int at = hash(packed, i, words) & mask;
+      while (table[at] != 0 && !isKeyOf(table[at] - 1, packed, i, words)) {
+        at = (at + 1) & mask;
+      }
+      if (table[at] == 0) {
+        for (int word = 0; word < words; word++) {
+          groupKeys[groupCount * words + word] = packed[i * words + word];
+        }
+        table[at] = ++groupCount;
+      }
+      groups[i] = table[at] - 1;
+    }
+  }
+
+  private boolean isKeyOf(int group, long[] packed, int row, int words) {
+    return words == 1
+        ? groupKeys[group] == packed[row]
+        : Arrays.equals(
+            groupKeys, group * words, (group + 1) * words, packed, row * words, (row + 1) * words);
+  }
+
+  private static int hash(long[] packed, int row, int words) {
+    long hash = HashCommon.murmurHash3(packed[row * words]);
+    for (int word = 1; word < words; word++) {
+      hash = HashCommon.murmurHash3(hash + packed[row * words + word]);
+    }
+    return (int) hash;
+  }
+
+  private void widenLayout() {
+    int[][] codes = new int[dictionaries.size()][];
+    Arrays.setAll(codes, key -> layout.unpack(groupKeys, key, Selection.all(groupCount)));
+    layout = new KeyLayout(dictionaries);
+    groupKeys = layout.pack(codes, groupCount);
+    rebuildSlots(groupCount);
+  }
+
+  private void rebuildSlots(int expectedGroups) {
+    boolean direct = layout.bits() <= MAX_DIRECT_BITS;
+    slots = new int[direct ? 1 << layout.bits() : HashCommon.arraySize(expectedGroups, 0.4f)];
+    int mask = slots.length - 1;
+    for (int group = 0; group < groupCount; group++) {
+      int at = direct ? (int) groupKeys[group] : hash(groupKeys, group, layout.words()) & mask;
+      while (slots[at] != 0) {
+        at = (at + 1) & mask;
+      }
+      slots[at] = group + 1;
+    }
+  }
+
+  /** The key columns of all groups, by group id. */
+  public List<CodedColumn> keys() {
+    List<CodedColumn> keys = new ArrayList<>();
+    for (int key = 0; key < dictionaries.size(); key++) {
+      int[] codes = layout.unpack(groupKeys, key, Selection.all(groupCount));
+      keys.add(new CodedColumn(groupCount, codes, dictionaries.get(key).values()));
+    }
+    return keys;
+  }
+
+  public long retainedBytes() {
+    return (long) groupKeys.length * Long.BYTES
+        + (long) slots.length * Integer.BYTES
+        + dictionaries.stream().mapToLong(ValueDictionary::retainedBytes).sum();
+  }
+}

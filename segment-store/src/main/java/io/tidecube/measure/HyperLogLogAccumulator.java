@@ -1,0 +1,102 @@
+package io.tidecube.measure;
+
+import com.dynatrace.hash4j.distinctcount.HyperLogLog;
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.tidecube.column.ByteReader;
+import io.tidecube.column.ByteWriter;
+import io.tidecube.column.BytesColumn;
+import io.tidecube.column.Column;
+import io.tidecube.column.LongColumn;
+import io.tidecube.column.PlainColumn;
+import io.tidecube.kernel.GroupedRows;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * An approximate distinct count: HyperLogLog (Flajolet et al., 2007) with 2^precision registers of
+ * six bits, and a standard error of 1.04 / sqrt(2^precision).
+ *
+ * <p>A small group is a {@link GapList} of 32-bit hash tokens. The estimate always comes from the
+ * registers alone, so it depends neither on the form nor on the order of merges.
+ */
+final class HyperLogLogAccumulator extends GrowingAccumulator<HyperLogLog> {
+  private static final Hasher64 HASHER = Hashing.komihash5_0();
+
+  private final int precision;
+
+  HyperLogLogAccumulator(int precision) {
+    super((1 << precision) / 8);
+    this.precision = precision;
+  }
+
+  @Override
+  public void add(List<Column> inputs, GroupedRows rows) {
+    begin(rows);
+    PlainColumn values = inputs.get(0).plain();
+    for (int i = 0; i < rows.count(); i++) {
+      int row = rows.row(i);
+      if (!values.isNull(row)) {
+        long hash =
+            values instanceof BytesColumn bytes
+                ? HASHER.hashBytesToLong(bytes.data(), bytes.offsets()[row], bytes.length(row))
+                : HASHER.hashLongToLong(((LongColumn) values).values()[row]);
+        put(rows.group(i), Integer.toUnsignedLong(HyperLogLog.computeToken(hash)));
+      }
+    }
+  }
+
+  @Override
+  void mergeList(int group, ByteReader in, int end) {
+    long token = -1;
+    while (in.position() < end) {
+      token += in.readVarint();
+      put(group, token);
+    }
+  }
+
+  @Override
+  void mergeFull(int group, ByteReader in, int end) {
+    fullForm(group).add(HyperLogLog.wrap(Arrays.copyOfRange(in.array(), in.position(), end)));
+  }
+
+  @Override
+  HyperLogLog newFullForm() {
+    return HyperLogLog.create(precision);
+  }
+
+  @Override
+  void addTo(HyperLogLog full, long token) {
+    full.addToken((int) token);
+  }
+
+  @Override
+  long bytesOf(HyperLogLog full) {
+    return full.getState().length;
+  }
+
+  @Override
+  void writeList(long[] tokens, int from, int to, ByteWriter out) {
+    GapList.write(tokens, from, to, out);
+  }
+
+  @Override
+  void writeFull(HyperLogLog full, ByteWriter out) {
+    out.writeFixed(0, 1);
+    out.write(full.getState(), 0, full.getState().length);
+  }
+
+  @Override
+  Object finishList(long[] tokens, int from, int to) {
+    HyperLogLog full = newFullForm();
+    for (int i = from; i < to; i++) {
+      addTo(full, tokens[i]);
+    }
+    return finishFull(full);
+  }
+
+  @Override
+  Object finishFull(HyperLogLog full) {
+    return Math.round(full.getDistinctCountEstimate());
+  }
+}

@@ -1,0 +1,129 @@
+package io.tidecube.measure;
+
+import io.tidecube.column.ByteReader;
+import io.tidecube.column.ByteWriter;
+import io.tidecube.column.BytesColumn;
+import io.tidecube.column.Column;
+import io.tidecube.column.ColumnType;
+import io.tidecube.column.LongColumn;
+import io.tidecube.column.PlainColumn;
+import io.tidecube.kernel.GroupedRows;
+import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
+import java.util.Arrays;
+import java.util.List;
+
+/** Builds a {@link Distribution} per group. An entry is a bucket above a 32-bit count. */
+final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap> {
+  private static final int LIST_LIMIT = 256;
+  private static final long MAX_LISTED_COUNT = 0xFFFF_FFFFL;
+
+  private final ColumnType type;
+  private final double unit;
+
+  PercentileAccumulator(ColumnType type) {
+    super(LIST_LIMIT);
+    this.type = type;
+    this.unit = Math.pow(10, -type.scale());
+  }
+
+  @Override
+  public void add(List<Column> inputs, GroupedRows rows) {
+    begin(rows);
+    PlainColumn values = inputs.get(0).plain();
+    for (int i = 0; i < rows.count(); i++) {
+      if (!values.isNull(rows.row(i))) {
+        put(rows.group(i), entry(Distribution.bucketOf(number(values, rows.row(i))), 1));
+      }
+    }
+  }
+
+  private double number(PlainColumn values, int row) {
+    if (values instanceof BytesColumn bytes) {
+      return ColumnType.wideValue(bytes.data(), bytes.offsets()[row]).doubleValue() * unit;
+    }
+    long held = ((LongColumn) values).values()[row];
+    return type.kind() == ColumnType.Kind.DOUBLE ? ColumnType.toDouble(held) : (double) held * unit;
+  }
+
+  private static long entry(int bucket, long count) {
+    return (long) bucket << 32 | count;
+  }
+
+  private static int bucket(long entry) {
+    return (int) (entry >>> 32);
+  }
+
+  private static long count(long entry) {
+    return entry & MAX_LISTED_COUNT;
+  }
+
+  @Override
+  long combine(long entry, long next) {
+    return bucket(entry) == bucket(next) && count(entry) + count(next) <= MAX_LISTED_COUNT
+        ? entry + count(next)
+        : -1;
+  }
+
+  @Override
+  void mergeList(int group, ByteReader in, int end) {
+    int bucket = Distribution.ONE_BUCKET;
+    while (in.position() < end) {
+      long head = in.readSigned();
+      bucket += (int) (head >> 1);
+      long count = (head & 1) == 0 ? 1 : in.readVarint();
+      if (count <= MAX_LISTED_COUNT) {
+        put(group, entry(bucket, count));
+      } else {
+        fullForm(group).addTo(bucket, count);
+      }
+    }
+  }
+
+  @Override
+  void mergeFull(int group, ByteReader in, int end) {
+    throw new IllegalStateException("A distribution is always stored as a list");
+  }
+
+  @Override
+  Int2LongOpenHashMap newFullForm() {
+    return new Int2LongOpenHashMap(LIST_LIMIT);
+  }
+
+  @Override
+  void addTo(Int2LongOpenHashMap full, long entry) {
+    full.addTo(bucket(entry), count(entry));
+  }
+
+  @Override
+  long bytesOf(Int2LongOpenHashMap full) {
+    return Math.max(full.size(), LIST_LIMIT) * 24L;
+  }
+
+  @Override
+  void writeList(long[] entries, int from, int to, ByteWriter out) {
+    int previous = Distribution.ONE_BUCKET;
+    for (int i = from; i < to; i++) {
+      Distribution.writeBucket(bucket(entries[i]) - previous, count(entries[i]), out);
+      previous = bucket(entries[i]);
+    }
+  }
+
+  @Override
+  void writeFull(Int2LongOpenHashMap full, ByteWriter out) {
+    finishFull(full).write(out);
+  }
+
+  @Override
+  Distribution finishList(long[] entries, int from, int to) {
+    return new Distribution(
+        Arrays.stream(entries, from, to).mapToInt(PercentileAccumulator::bucket).toArray(),
+        Arrays.stream(entries, from, to).map(PercentileAccumulator::count).toArray());
+  }
+
+  @Override
+  Distribution finishFull(Int2LongOpenHashMap full) {
+    int[] buckets = full.keySet().toIntArray();
+    Arrays.sort(buckets);
+    return new Distribution(buckets, Arrays.stream(buckets).mapToLong(full::get).toArray());
+  }
+}

@@ -1,0 +1,96 @@
+package io.tidecube.parquet;
+
+import com.github.luben.zstd.Zstd;
+import io.tidecube.column.ByteReader;
+import io.tidecube.column.BytesColumn;
+import io.tidecube.column.CodedColumn;
+import io.tidecube.column.Column;
+import io.tidecube.column.ColumnType;
+import io.tidecube.column.PlainColumn;
+import io.tidecube.column.Selection;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes a chunk that {@link ChunkWriter} wrote. */
+final class ChunkReader {
+  private ChunkReader() {}
+
+  static Column read(ColumnType type, int rows, byte[] chunk) throws IOException {
+    ByteArrayInputStream pages = new ByteArrayInputStream(chunk);
+    PageHeader header = Util.readPageHeader(pages);
+    ByteReader page = decompress(header, chunk, pages);
+    if (header.getType() == PageType.DICTIONARY_PAGE) {
+      int entries = header.getDictionary_page_header().getNum_values();
+      ByteReader data = decompress(Util.readPageHeader(pages), chunk, pages);
+      boolean[] nulls = Runs.readPresence(rows, data);
+      PlainColumn dictionary = PhysicalTypes.readPlain(type, entries, nulls != null, page);
+      if (page.position() != page.array().length) {
+        throw new IOException("a dictionary page has the wrong number of values");
+      }
+      if (dictionary.size() == 1) {
+        return CodedColumn.constant(rows, dictionary);
+      }
+      int[] codes = Runs.readCodes(present(rows, nulls), data);
+      return new CodedColumn(
+          rows, nulls == null ? codes : spread(codes, nulls, entries), dictionary);
+    }
+    boolean[] nulls = Runs.readPresence(rows, page);
+    int count = present(rows, nulls);
+    if (header.getData_page_header().getEncoding() == Encoding.DELTA_LENGTH_BYTE_ARRAY) {
+      return new BytesColumn(
+          rows, page.array(), spreadOffsets(Runs.readOffsets(page), nulls), nulls);
+    }
+    PlainColumn values = PhysicalTypes.readPlain(type, count, nulls != null, page);
+    return nulls == null
+        ? values
+        : values.take(new Selection(spread(Selection.all(count).rows(), nulls, count), rows));
+  }
+
+  private static ByteReader decompress(PageHeader header, byte[] chunk, ByteArrayInputStream pages)
+      throws IOException {
+    int offset = chunk.length - pages.available();
+    int length = header.getCompressed_page_size();
+    pages.skipNBytes(length);
+    if (ParquetFile.checksum(chunk, offset, length) != header.getCrc()) {
+      throw new IOException("a page does not match its checksum");
+    }
+    byte[] page = new byte[Math.toIntExact(Zstd.getFrameContentSize(chunk, offset, length))];
+    Zstd.decompressByteArray(page, 0, page.length, chunk, offset, length);
+    return new ByteReader(page, 0);
+  }
+
+  private static int present(int rows, boolean @Nullable [] nulls) {
+    int count = rows;
+    for (int row = 0; nulls != null && row < rows; row++) {
+      count -= nulls[row] ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** Gives each row its code, where codes were stored only for rows that are not NULL. */
+  private static int[] spread(int[] codes, boolean[] nulls, int nullCode) {
+    int[] spread = new int[nulls.length];
+    for (int row = 0, next = 0; row < spread.length; row++) {
+      spread[row] = nulls[row] ? nullCode : codes[next++];
+    }
+    return spread;
+  }
+
+  private static int[] spreadOffsets(int[] offsets, boolean @Nullable [] nulls) {
+    if (nulls == null) {
+      return offsets;
+    }
+    int[] spread = new int[nulls.length + 1];
+    spread[0] = offsets[0];
+    for (int row = 0, next = 0; row < nulls.length; row++) {
+      next += nulls[row] ? 0 : 1;
+      spread[row + 1] = offsets[next];
+    }
+    return spread;
+  }
+}

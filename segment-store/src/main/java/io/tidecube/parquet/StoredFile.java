@@ -1,0 +1,7 @@
+package io.tidecube.parquet;
+
+import java.io.Serializable;
+
+/** A finished Parquet file, with the CRC-32 of its footer. Each page carries its own. */
+public record StoredFile(String path, long bytes, int footerBytes, int footerChecksum)
+    implements Serializable {}

@@ -1,0 +1,69 @@
+package io.tidecube.segment;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.tidecube.column.Column;
+import io.tidecube.column.Field;
+import io.tidecube.files.FileStore;
+import io.tidecube.parquet.ParquetFile;
+import io.tidecube.parquet.StoredFile;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads parts, keeping hot footers and decoded columns within a memory budget. Thread-safe. */
+public final class PartReader {
+  private static final int ENTRY_OVERHEAD_BYTES = 256;
+  private static final int FOOTER_EXPANSION = 12;
+
+  private record ChunkKey(String path, int rowGroup, int column) {}
+
+  private final FileStore files;
+  private final @Nullable Cache<ChunkKey, Column> columns;
+  private final Cache<StoredFile, List<RowGroup>> footers;
+
+  /** With a budget of 0 nothing is kept, which suits reading each file once. */
+  public PartReader(FileStore files, long cacheBytes) {
+    this.files = files;
+    columns =
+        cacheBytes == 0
+            ? null
+            : Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(cacheBytes)
+                .<ChunkKey, Column>weigher(
+                    (key, column) ->
+                        (int)
+                            Math.min(
+                                Integer.MAX_VALUE, column.retainedBytes() + ENTRY_OVERHEAD_BYTES))
+                .expireAfterAccess(Duration.ofMinutes(10))
+                .build();
+    footers =
+        Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(cacheBytes / 16)
+            .<StoredFile, List<RowGroup>>weigher(
+                (file, groups) -> file.footerBytes() * FOOTER_EXPANSION)
+            .build();
+  }
+
+  public List<RowGroup> rowGroups(Part part) {
+    return footers.get(
+        part.file(),
+        stored -> {
+          ParquetFile file = new ParquetFile(files, stored);
+          List<Field> schema = PartWriter.schema("", part.cuboid());
+          return IntStream.range(0, file.rowGroups())
+              .mapToObj(index -> new RowGroup(this, part, file, index, schema))
+              .toList();
+        });
+  }
+
+  Column cached(String path, int rowGroup, int column, Supplier<Column> decode) {
+    return columns == null
+        ? decode.get()
+        : columns.get(new ChunkKey(path, rowGroup, column), key -> decode.get());
+  }
+}

@@ -1,0 +1,78 @@
+package io.tidecube.segment;
+
+import io.tidecube.column.Batch;
+import io.tidecube.column.ColumnType;
+import io.tidecube.column.Field;
+import io.tidecube.cuboid.Cuboid;
+import io.tidecube.cuboid.CuboidRows;
+import io.tidecube.measure.Measure;
+import io.tidecube.parquet.ParquetWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Writes the file of one {@link Part}. */
+public final class PartWriter implements AutoCloseable {
+  private final Cuboid cuboid;
+  private final ParquetWriter file;
+  private long minTime = Long.MAX_VALUE;
+  private long maxTime = Long.MIN_VALUE;
+
+  public PartWriter(FileSink sink, String timeColumn, Cuboid cuboid) {
+    this.cuboid = cuboid;
+    file = sink.newFile(schema(timeColumn, cuboid));
+  }
+
+  static List<Field> schema(String timeColumn, Cuboid cuboid) {
+    List<Field> schema = new ArrayList<>();
+    schema.add(new Field(Field.TIME_ID, timeColumn, ColumnType.TIMESTAMP));
+    schema.addAll(cuboid.keys());
+    for (Measure measure : cuboid.measures()) {
+      measure
+          .state()
+          .forEach(state -> schema.add(new Field(-1, measure + state.suffix(), state.type())));
+    }
+    return schema;
+  }
+
+  /** Appends at least one row, in ascending order of time. */
+  public void write(Batch batch) {
+    CuboidRows rows = CuboidRows.of(cuboid, batch);
+    cover(rows.timeAt(0), rows.timeAt(batch.size() - 1));
+    file.write(batch);
+  }
+
+  /** Appends a row group of the same cuboid, without decoding it. */
+  public void copy(RowGroup rows) {
+    cover(rows.minTime(), rows.maxTime());
+    rows.copyTo(file);
+  }
+
+  private void cover(long from, long to) {
+    minTime = Math.min(minTime, from);
+    maxTime = Math.max(maxTime, to);
+  }
+
+  public long minTime() {
+    return minTime;
+  }
+
+  public long maxTime() {
+    return maxTime;
+  }
+
+  public Part finish() {
+    List<Long> measureBytes = new ArrayList<>();
+    for (Measure measure : cuboid.measures()) {
+      int first = cuboid.columnOf(measure);
+      measureBytes.add(
+          IntStream.range(first, first + measure.state().size()).mapToLong(file::bytesOf).sum());
+    }
+    return new Part(cuboid, file.finish(), file.rows(), List.copyOf(measureBytes));
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+}
