@@ -18,5 +18,10 @@
       <groupId>io.tidecube</groupId>
       <artifactId>segment-store</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.tidecube</groupId>
+      <artifactId>segment-store</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 </project>

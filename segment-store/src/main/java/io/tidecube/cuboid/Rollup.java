@@ -84,6 +84,16 @@ public final class Rollup {
     return grouper.groupCount();
   }
 
+  /** How many rows are earlier than a time. */
+  public int rowsBefore(long time) {
+    long[] times = ((LongColumn) grouper.key(0).plain()).values();
+    int rows = 0;
+    for (long each : times) {
+      rows += each < time ? 1 : 0;
+    }
+    return rows;
+  }
+
   public long retainedBytes() {
     return grouper.retainedBytes()
         + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();

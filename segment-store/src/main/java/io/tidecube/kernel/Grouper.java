@@ -7,9 +7,9 @@ import io.tidecube.column.Selection;
 import io.tidecube.column.ValueDictionary;
 import it.unimi.dsi.fastutil.HashCommon;
 import it.unimi.dsi.fastutil.longs.LongArrays;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Gives each distinct combination of key values a dense group id, across batches.
@@ -131,12 +131,12 @@ public final class Grouper {
 
   /** The key columns of all groups, by group id. */
   public List<CodedColumn> keys() {
-    List<CodedColumn> keys = new ArrayList<>();
-    for (int key = 0; key < dictionaries.size(); key++) {
-      int[] codes = layout.unpack(groupKeys, key, Selection.all(groupCount));
-      keys.add(new CodedColumn(groupCount, codes, dictionaries.get(key).values()));
-    }
-    return keys;
+    return IntStream.range(0, dictionaries.size()).mapToObj(this::key).toList();
+  }
+
+  public CodedColumn key(int key) {
+    int[] codes = layout.unpack(groupKeys, key, Selection.all(groupCount));
+    return new CodedColumn(groupCount, codes, dictionaries.get(key).values());
   }
 
   public long retainedBytes() {

@@ -52,12 +52,15 @@ public final class ParquetWriter implements AutoCloseable {
 
   /** Appends rows, as row groups of even and bounded size. */
   public void write(Batch batch) {
-    int groups = (batch.size() + MAX_ROW_GROUP_ROWS - 1) / MAX_ROW_GROUP_ROWS;
-    for (int group = 0; group < groups; group++) {
+    write(batch, 0, batch.size());
+  }
+
+  public void write(Batch batch, int from, int to) {
+    long rows = (long) to - from;
+    long groups = (rows + MAX_ROW_GROUP_ROWS - 1) / MAX_ROW_GROUP_ROWS;
+    for (long group = 0; group < groups; group++) {
       writeRange(
-          batch,
-          (int) ((long) batch.size() * group / groups),
-          (int) (batch.size() * (group + 1L) / groups));
+          batch, from + (int) (rows * group / groups), from + (int) (rows * (group + 1) / groups));
     }
   }
 

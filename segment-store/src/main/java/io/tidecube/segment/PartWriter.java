@@ -13,6 +13,8 @@ import java.util.stream.IntStream;
 
 /** Writes the file of one {@link Part}. */
 public final class PartWriter implements AutoCloseable {
+  private static final int MIN_ROWS_TO_SET_LATE_APART = 16_384;
+
   private final Cuboid cuboid;
   private final ParquetWriter file;
   private long minTime = Long.MAX_VALUE;
@@ -38,8 +40,18 @@ public final class PartWriter implements AutoCloseable {
   /** Appends at least one row, in ascending order of time. */
   public void write(Batch batch) {
     CuboidRows rows = CuboidRows.of(cuboid, batch);
-    cover(rows.timeAt(0), rows.timeAt(batch.size() - 1));
-    file.write(batch);
+    long first = rows.timeAt(0);
+    long last = rows.timeAt(batch.size() - 1);
+    cover(first, last);
+    // A few late rows get a row group of their own, or they would stretch the range of a large one.
+    long bulkStart = rows.timeAt(batch.size() / 32);
+    if (batch.size() >= MIN_ROWS_TO_SET_LATE_APART && bulkStart - first > (last - bulkStart) / 2) {
+      int late = rows.firstRowFrom(bulkStart);
+      file.write(batch, 0, late);
+      file.write(batch, late, batch.size());
+    } else {
+      file.write(batch);
+    }
   }
 
   /** Appends a row group of the same cuboid, without decoding it. */

@@ -55,6 +55,11 @@ public record Segment(
         .min(Comparator.comparingLong(part -> part.cost(need)));
   }
 
+  /** The same events under a new id. */
+  public Segment withParts(List<Part> others) {
+    return new Segment(newId(), level, minTime, maxTime, eventsByDay, lineage, others);
+  }
+
   public Segment committedAs(long sequence) {
     return new Segment(
         id, level, minTime, maxTime, eventsByDay, lineage.committedAs(sequence), parts);
