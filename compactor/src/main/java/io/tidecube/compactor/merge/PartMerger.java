@@ -1,16 +1,17 @@
 package io.tidecube.compactor.merge;
 
+import io.tidecube.column.Batch;
+import io.tidecube.column.Selection;
+import io.tidecube.cuboid.CuboidRows;
+import io.tidecube.cuboid.Rollup;
+import io.tidecube.parquet.ParquetWriter;
+import io.tidecube.segment.RowGroup;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.tidecube.column.Batch;
 import java.util.Comparator;
-import io.tidecube.cuboid.CuboidRows;
 import java.util.List;
-import io.tidecube.parquet.ParquetWriter;
-import io.tidecube.cuboid.Rollup;
-import io.tidecube.segment.RowGroup;
-import io.tidecube.column.Selection;
-import java.time.ZoneId;
+
 /**
  * Rolls parts up into one cuboid, sweeping through their row groups in order of time.
  *
@@ -48,7 +49,9 @@ final class PartMerger {
       }
     }
     // Within one time, row groups equally far through their parts hold much the same keys.
-    inputs.sort(Comparator.<Input>comparingLong(input -> input.rows.minTime()).thenComparingDouble(Input::position));
+    inputs.sort(
+        Comparator.<Input>comparingLong(input -> input.rows.minTime())
+            .thenComparingDouble(Input::position));
     long[] reached = new long[parts.size()];
     Arrays.fill(reached, Long.MIN_VALUE);
     for (int i = 0; i < inputs.size(); i++) {

@@ -1,18 +1,20 @@
 package io.tidecube.compactor.merge;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidecube.column.Batch;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.CuboidRows;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
 import io.tidecube.segment.Part;
 import io.tidecube.segment.PartWriter;
 import io.tidecube.segment.Period;
 import io.tidecube.segment.RowGroup;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+
 /** The parts of one cuboid that a merge is writing: one for each period, opened on first use. */
 final class PartOutputs implements AutoCloseable {
   /** A finished part, with the range of its rows' times. */
@@ -25,7 +27,8 @@ final class PartOutputs implements AutoCloseable {
   private final Map<Period, Written> written = new HashMap<>();
 
   /** A row goes to the period of the last entry at or before its time. */
-  PartOutputs(Cuboid cuboid, NavigableMap<Long, Period> periodsFrom, Supplier<PartWriter> newWriter) {
+  PartOutputs(
+      Cuboid cuboid, NavigableMap<Long, Period> periodsFrom, Supplier<PartWriter> newWriter) {
     this.cuboid = cuboid;
     this.periodsFrom = periodsFrom;
     this.newWriter = newWriter;
@@ -55,7 +58,8 @@ final class PartOutputs implements AutoCloseable {
   }
 
   boolean canCopy(RowGroup rows) {
-    return rows.cuboid().equals(cuboid) && periodsFrom.subMap(rows.minTime(), false, rows.maxTime(), true).isEmpty();
+    return rows.cuboid().equals(cuboid)
+        && periodsFrom.subMap(rows.minTime(), false, rows.maxTime(), true).isEmpty();
   }
 
   void copy(RowGroup rows) {
@@ -69,7 +73,8 @@ final class PartOutputs implements AutoCloseable {
 
   private void finish(Period period) {
     try (PartWriter writer = requireNonNull(open.remove(period))) {
-      if (written.put(period, new Written(writer.finish(), writer.minTime(), writer.maxTime())) != null) {
+      if (written.put(period, new Written(writer.finish(), writer.minTime(), writer.maxTime()))
+          != null) {
         throw new IllegalStateException("Rows arrived for " + period + " after it was finished");
       }
     }

@@ -4,6 +4,8 @@ package io.tidecube.compactor.merge;
 public interface Progress {
   Progress IGNORED = rows -> {};
 
-  /** Reports stored rows read: those of the inputs' roots, then those that cuboids are built from. */
+  /**
+   * Reports stored rows read: those of the inputs' roots, then those that cuboids are built from.
+   */
   void advance(long rows);
 }

@@ -1,31 +1,33 @@
 package io.tidecube.compactor.merge;
 
-import java.util.function.LongFunction;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import static java.util.Objects.requireNonNull;
+
 import io.tidecube.cube.Cube;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.segment.FileSink;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
 import io.tidecube.segment.Level;
 import io.tidecube.segment.Lineage;
+import io.tidecube.segment.Part;
+import io.tidecube.segment.PartReader;
+import io.tidecube.segment.PartWriter;
+import io.tidecube.segment.Period;
+import io.tidecube.segment.Segment;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import io.tidecube.segment.Part;
-import io.tidecube.segment.PartReader;
-import io.tidecube.segment.PartWriter;
-import io.tidecube.segment.Period;
-import java.util.function.Predicate;
-import io.tidecube.segment.Segment;
 import java.util.Set;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
 /**
  * Writes the segments that replace others. It commits nothing and deletes nothing: a result may
  * share files with its inputs, and files left by a failure are the sweeper's.
@@ -54,19 +56,29 @@ public final class SegmentMerger {
    *
    * @param periodOfDay takes the start of a day, and gives a period that contains it
    */
-  public List<Segment> merge(List<Segment> inputs, LongFunction<Period> periodOfDay, List<Cuboid> plan) {
+  public List<Segment> merge(
+      List<Segment> inputs, LongFunction<Period> periodOfDay, List<Cuboid> plan) {
     NavigableMap<Long, Period> periodsFrom = new TreeMap<>();
     Map<Period, NavigableMap<Long, Long>> eventsByDay = new LinkedHashMap<>();
     Map<Period, Set<Segment>> sources = new HashMap<>();
     for (Segment input : inputs) {
-      input.eventsByDay().forEach(
-          (day, events) -> {
-            Period period = periodsFrom.computeIfAbsent(day, periodOfDay::apply);
-            eventsByDay.computeIfAbsent(period, unused -> new TreeMap<>()).merge(day, events, Long::sum);
-            sources.computeIfAbsent(period, unused -> Collections.newSetFromMap(new IdentityHashMap<>())).add(input);
-          });
+      input
+          .eventsByDay()
+          .forEach(
+              (day, events) -> {
+                Period period = periodsFrom.computeIfAbsent(day, periodOfDay::apply);
+                eventsByDay
+                    .computeIfAbsent(period, unused -> new TreeMap<>())
+                    .merge(day, events, Long::sum);
+                sources
+                    .computeIfAbsent(
+                        period, unused -> Collections.newSetFromMap(new IdentityHashMap<>()))
+                    .add(input);
+              });
     }
-    Predicate<Segment> unsplit = input -> input.eventsByDay().keySet().stream().map(periodsFrom::get).distinct().count() == 1;
+    Predicate<Segment> unsplit =
+        input ->
+            input.eventsByDay().keySet().stream().map(periodsFrom::get).distinct().count() == 1;
     Map<Period, Segment> unchanged = new HashMap<>();
     sources.forEach(
         (period, segments) -> {
@@ -74,19 +86,39 @@ public final class SegmentMerger {
             unchanged.put(period, segments.iterator().next());
           }
         });
-    List<Segment> rewritten = inputs.stream().filter(input -> !unchanged.containsValue(input)).toList();
-    List<Map<Period, PartOutputs.Written>> roots = cube.roots().stream().map(root -> write(root, cheapest(rewritten, root), changesOnly(periodsFrom))).toList();
+    List<Segment> rewritten =
+        inputs.stream().filter(input -> !unchanged.containsValue(input)).toList();
+    List<Map<Period, PartOutputs.Written>> roots =
+        cube.roots().stream()
+            .map(root -> write(root, cheapest(rewritten, root), changesOnly(periodsFrom)))
+            .toList();
 
     List<Segment> outputs = new ArrayList<>();
     eventsByDay.forEach(
         (period, days) -> {
           List<Segment> from = List.copyOf(requireNonNull(sources.get(period)));
           Segment same = unchanged.get(period);
-          PartOutputs.Written base = same == null ? requireNonNull(roots.get(0).get(period)) : new PartOutputs.Written(same.base(), same.minTime(), same.maxTime());
-          List<Part> parts = same == null ? roots.stream().map(root -> requireNonNull(root.get(period)).part()).toList() : same.parts();
-          Lineage lineage = from.stream().map(Segment::lineage).reduce(Lineage::mergedWith).orElseThrow();
-          Segment merged = new Segment(Segment.newId(), period.level(), base.minTime(), base.maxTime(), days, lineage, parts);
-          outputs.add(withCuboids(merged, plan, from.stream().allMatch(unsplit) ? from : List.of()));
+          PartOutputs.Written base =
+              same == null
+                  ? requireNonNull(roots.get(0).get(period))
+                  : new PartOutputs.Written(same.base(), same.minTime(), same.maxTime());
+          List<Part> parts =
+              same == null
+                  ? roots.stream().map(root -> requireNonNull(root.get(period)).part()).toList()
+                  : same.parts();
+          Lineage lineage =
+              from.stream().map(Segment::lineage).reduce(Lineage::mergedWith).orElseThrow();
+          Segment merged =
+              new Segment(
+                  Segment.newId(),
+                  period.level(),
+                  base.minTime(),
+                  base.maxTime(),
+                  days,
+                  lineage,
+                  parts);
+          outputs.add(
+              withCuboids(merged, plan, from.stream().allMatch(unsplit) ? from : List.of()));
         });
     outputs.sort(Comparator.comparingLong(Segment::minTime));
     return outputs;
@@ -99,7 +131,10 @@ public final class SegmentMerger {
 
   /** Whether {@link #withCuboids} would have nothing to build or drop. */
   public static boolean conforms(Segment segment, Cube cube, List<Cuboid> plan) {
-    return segment.parts().stream().map(Part::cuboid).collect(Collectors.toSet()).equals(wanted(segment, cube, plan));
+    return segment.parts().stream()
+        .map(Part::cuboid)
+        .collect(Collectors.toSet())
+        .equals(wanted(segment, cube, plan));
   }
 
   private static Set<Cuboid> wanted(Segment segment, Cube cube, List<Cuboid> plan) {
@@ -110,19 +145,23 @@ public final class SegmentMerger {
     return wanted;
   }
 
-  /** Builds each missing cuboid from its smallest parent, here or in segments of the same events. */
+  /**
+   * Builds each missing cuboid from its smallest parent, here or in segments of the same events.
+   */
   private Segment withCuboids(Segment segment, List<Cuboid> plan, List<Segment> sameEvents) {
     Set<Cuboid> wanted = wanted(segment, cube, plan);
     List<Part> parts = new ArrayList<>(segment.parts());
     List<Cuboid> missing = new ArrayList<>(wanted);
     parts.forEach(part -> missing.remove(part.cuboid()));
-    NavigableMap<Long, Period> whole = new TreeMap<>(Map.of(Long.MIN_VALUE, Period.of(Level.LIVE, 0, cube.time().zone())));
+    NavigableMap<Long, Period> whole =
+        new TreeMap<>(Map.of(Long.MIN_VALUE, Period.of(Level.LIVE, 0, cube.time().zone())));
     while (!missing.isEmpty()) {
       Cuboid next = withoutParentAmong(missing);
       missing.remove(next);
       List<Part> own = cheapest(List.of(segment.withParts(parts)), next);
       List<Part> inherited = cheapest(sameEvents, next);
-      List<Part> parents = !inherited.isEmpty() && cost(inherited, next) < cost(own, next) ? inherited : own;
+      List<Part> parents =
+          !inherited.isEmpty() && cost(inherited, next) < cost(own, next) ? inherited : own;
       parts.add(write(next, parents, whole).values().iterator().next().part());
     }
     parts.removeIf(part -> !wanted.contains(part.cuboid()));
@@ -131,7 +170,9 @@ public final class SegmentMerger {
 
   private static Cuboid withoutParentAmong(List<Cuboid> cuboids) {
     return cuboids.stream()
-        .filter(child -> cuboids.stream().noneMatch(parent -> parent.covers(child) && !child.covers(parent)))
+        .filter(
+            child ->
+                cuboids.stream().noneMatch(parent -> parent.covers(child) && !child.covers(parent)))
         .findFirst()
         .orElseThrow();
   }
@@ -144,10 +185,14 @@ public final class SegmentMerger {
     return parts.stream().mapToLong(part -> part.cost(cuboid)).sum();
   }
 
-  private Map<Period, PartOutputs.Written> write(Cuboid cuboid, List<Part> parents, NavigableMap<Long, Period> periodsFrom) {
-    try (PartOutputs outputs = new PartOutputs(cuboid, periodsFrom, () -> new PartWriter(sink, cube.time().field().name(), cuboid))) {
+  private Map<Period, PartOutputs.Written> write(
+      Cuboid cuboid, List<Part> parents, NavigableMap<Long, Period> periodsFrom) {
+    try (PartOutputs outputs =
+        new PartOutputs(
+            cuboid, periodsFrom, () -> new PartWriter(sink, cube.time().field().name(), cuboid))) {
       if (!parents.isEmpty()) {
-        new PartMerger(outputs, cube.time().zone(), memoryBytes, progress).merge(parents.stream().map(reader::rowGroups).toList());
+        new PartMerger(outputs, cube.time().zone(), memoryBytes, progress)
+            .merge(parents.stream().map(reader::rowGroups).toList());
       }
       return outputs.finish();
     }
