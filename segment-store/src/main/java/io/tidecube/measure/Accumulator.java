@@ -18,6 +18,11 @@ public interface Accumulator {
   /** Adds states that {@link #write} gave. */
   void merge(List<Column> state, GroupedRows rows);
 
+  /** Adds all groups of another accumulator of this measure, which must not be used again. */
+  default void mergeFrom(Accumulator other, GroupedRows groups) {
+    merge(other.write(Selection.all(groups.count())), groups);
+  }
+
   /** The states of some groups, as one column for each of {@link Measure#state()}. */
   List<Column> write(Selection groups);
 

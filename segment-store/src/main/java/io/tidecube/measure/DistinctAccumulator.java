@@ -92,6 +92,11 @@ final class DistinctAccumulator extends GrowingAccumulator<IdBits> {
   }
 
   @Override
+  void addAll(IdBits full, IdBits other) {
+    full.addAll(other);
+  }
+
+  @Override
   long bytesOf(IdBits full) {
     return full.retainedBytes();
   }

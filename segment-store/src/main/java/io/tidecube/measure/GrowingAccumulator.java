@@ -52,6 +52,8 @@ abstract class GrowingAccumulator<F> implements Accumulator {
 
   abstract void addTo(F full, long entry);
 
+  abstract void addAll(F full, F other);
+
   abstract long bytesOf(F full);
 
   /** Merges the stored list that runs from the reader's position to {@code end}. */
@@ -132,6 +134,27 @@ abstract class GrowingAccumulator<F> implements Accumulator {
         in.seek(from);
         mergeList(rows.group(i), in, end);
       }
+    }
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // Accumulators of one measure have one class.
+  public final void mergeFrom(Accumulator other, GroupedRows groups) {
+    begin(groups);
+    GrowingAccumulator<F> source = (GrowingAccumulator<F>) other;
+    listLimit = Math.max(listLimit, source.listLimit);
+    source.fullForms.forEach(
+        (from, full) -> {
+          int group = groups.group(from);
+          if (listSizes[group] < 0) {
+            addAll(fullForm(group), full);
+          } else {
+            listSizes[group] = -1;
+            fullForms.put(group, full);
+          }
+        });
+    for (int i = 0; i < source.logSize; i++) {
+      put(groups.group(source.logGroups[i]), source.log[i]);
     }
   }
 

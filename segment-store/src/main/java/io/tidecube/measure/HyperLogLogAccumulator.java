@@ -71,6 +71,11 @@ final class HyperLogLogAccumulator extends GrowingAccumulator<HyperLogLog> {
   }
 
   @Override
+  void addAll(HyperLogLog full, HyperLogLog other) {
+    full.add(other);
+  }
+
+  @Override
   long bytesOf(HyperLogLog full) {
     return full.getState().length;
   }

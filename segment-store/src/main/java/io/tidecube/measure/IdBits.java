@@ -30,6 +30,17 @@ final class IdBits implements IdSet {
     words[id >>> 6] |= 1L << id;
   }
 
+  void addAll(IdBits other) {
+    words = LongArrays.ensureCapacity(words, other.words.length);
+    or(other.words, 0);
+  }
+
+  private void or(long[] added, int offset) {
+    for (int word = 0; word < added.length; word++) {
+      words[offset + word] |= added[word];
+    }
+  }
+
   void addAll(ImmutableRoaringBitmap bitmap) {
     words = LongArrays.grow(words, wordsFor(bitmap.last()));
     int[] ids = IntArrays.EMPTY_ARRAY;
@@ -38,11 +49,7 @@ final class IdBits implements IdSet {
         at.advance()) {
       MappeableContainer container = at.getContainer();
       if (container instanceof MappeableBitmapContainer dense) {
-        long[] added = dense.toLongArray();
-        int offset = at.key() * WORDS_PER_CONTAINER;
-        for (int word = 0; word < WORDS_PER_CONTAINER; word++) {
-          words[offset + word] |= added[word];
-        }
+        or(dense.toLongArray(), at.key() * WORDS_PER_CONTAINER);
       } else {
         int count = container.getCardinality();
         ids = IntArrays.grow(ids, count, 0);

@@ -62,7 +62,8 @@ public final class Leaders {
     long cut = TopNSummary.greatest(totals, n);
     IntPredicate leads = entry -> summary.valued[entry] ? summary.totals[entry] >= cut : nullsFirst;
     Unlisted rest = summary.unlisted;
-    boolean proven = !rest.any() || (rest.above() < cut && !(nullsFirst && rest.nullTotals()));
+    boolean proven =
+        (rest.above() == 0 || rest.above() < cut) && !(nullsFirst && rest.nullTotals());
     for (int entry = 0; proven && entry < summary.size; entry++) {
       proven = leads.test(entry) ? isExact(entry) : isExact(entry) || upper(entry) < cut;
     }
@@ -72,7 +73,7 @@ public final class Leaders {
   private boolean isExact(int entry) {
     // Rounding can swallow the least slack, which is all that tells a NULL total from a zero.
     boolean surelyNullOrNot =
-        summary.valued[entry] || !weights.floating() || !summary.unlisted.any();
+        summary.valued[entry] || !weights.floating() || summary.unlisted.above() == 0;
     return summary.above[entry] == 0 && summary.below[entry] == 0 && surelyNullOrNot;
   }
 

@@ -95,6 +95,11 @@ final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap
   }
 
   @Override
+  void addAll(Int2LongOpenHashMap full, Int2LongOpenHashMap other) {
+    other.forEach(full::addTo);
+  }
+
+  @Override
   long bytesOf(Int2LongOpenHashMap full) {
     return Math.max(full.size(), LIST_LIMIT) * 24L;
   }

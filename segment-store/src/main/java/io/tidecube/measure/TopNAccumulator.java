@@ -37,6 +37,7 @@ public final class TopNAccumulator implements Accumulator {
   private final TopNKeys keys;
   private final TopNCounter counter;
   private final TopNSummary summary = new TopNSummary();
+  private boolean madeFromTotals;
 
   TopNAccumulator(Measure measure) {
     this.measure = measure;
@@ -68,6 +69,7 @@ public final class TopNAccumulator implements Accumulator {
             .anyMatch(carry -> carry != 0)) {
       counter.overflow();
     }
+    madeFromTotals = true;
     offer(key, total.get(0).plain(), rows, BigInteger::new);
   }
 
@@ -121,11 +123,30 @@ public final class TopNAccumulator implements Accumulator {
   }
 
   @Override
+  public void mergeFrom(Accumulator other, GroupedRows groups) {
+    TopNAccumulator source = (TopNAccumulator) other;
+    BytesColumn stored = source.keys.stored();
+    int[] numbers = new int[stored.size()];
+    Arrays.setAll(numbers, key -> keys.read(new ByteReader(stored.data(), stored.offsets()[key])));
+    for (int i = 0; i < groups.count(); i++) {
+      source.counter.summarize(groups.row(i), Integer.MAX_VALUE, summary);
+      for (int entry = 0; entry < summary.size; entry++) {
+        summary.keys[entry] = numbers[summary.keys[entry]];
+      }
+      counter.merge(groups.group(i), summary);
+    }
+  }
+
+  @Override
   public List<Column> write(Selection groups) {
     BytesColumn.Builder column = new BytesColumn.Builder(groups.count());
     BytesColumn storedKeys = keys.stored();
     for (int i = 0; i < groups.count(); i++) {
       counter.summarize(groups.row(i), measure.parameter(), summary);
+      if (madeFromTotals) {
+        // A query that ranks NULL totals first can find them in the stored totals.
+        summary.dropNullTotals();
+      }
       writeSummary(storedKeys, column.out());
       column.endRow();
     }

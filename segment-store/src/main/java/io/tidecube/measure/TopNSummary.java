@@ -56,8 +56,29 @@ public final class TopNSummary {
     below[size++] = slackBelow;
   }
 
+  /** Drops the keys whose total is certainly NULL, which adds no slack. */
+  void dropNullTotals() {
+    int entries = size;
+    size = 0;
+    for (int entry = 0; entry < entries; entry++) {
+      if (valued[entry] || above[entry] != 0) {
+        keep(entry);
+      }
+    }
+    if (size < entries) {
+      unlisted = new Unlisted(unlisted.above(), unlisted.below(), true);
+    }
+  }
+
+  private void keep(int entry) {
+    add(keys[entry], valued[entry], totals[entry], above[entry], below[entry]);
+  }
+
   /** Keeps the entries with the greatest upper bounds, which leaves the least slack. */
   void truncate(int capacity, Weights weights) {
+    if (size > capacity) {
+      dropNullTotals();
+    }
     if (size <= capacity) {
       return;
     }
@@ -74,7 +95,7 @@ public final class TopNSummary {
     size = 0;
     for (int entry = 0; entry < uppers.length; entry++) {
       if (uppers[entry] > cut || (uppers[entry] == cut && placesForTies-- > 0)) {
-        add(keys[entry], valued[entry], totals[entry], above[entry], below[entry]);
+        keep(entry);
       } else {
         restAbove = Math.max(restAbove, uppers[entry]);
         restBelow = Math.max(restBelow, weights.subtract(below[entry], totals[entry]));

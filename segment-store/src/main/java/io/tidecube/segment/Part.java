@@ -5,6 +5,8 @@ import io.tidecube.measure.Measure;
 import io.tidecube.parquet.StoredFile;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One cuboid of one segment. Each row group is ordered by time. A key may recur in several row
@@ -17,17 +19,28 @@ public record Part(Cuboid cuboid, StoredFile file, long rows, List<Long> measure
   /** Merging a byte of state takes about a quarter of the time that grouping a row does. */
   private static final int STATE_BYTES_PER_ROW = 4;
 
+  private static final int ROWS_PER_DERIVED_ENTRY = 3;
+
   /** The work of reading what is needed, in rows. The cuboid must cover the need. */
   public long cost(Cuboid need) {
-    long bytes = 0;
-    for (Measure measure : need.measures()) {
-      int index = cuboid.measures().indexOf(measure);
-      bytes += index < 0 ? rows * STATE_BYTES_PER_ROW : measureBytes.get(index);
-    }
-    return cost(rows, bytes);
+    return cost(
+        rows,
+        need,
+        measure ->
+            cuboid.measures().contains(measure)
+                ? measureBytes.get(cuboid.measures().indexOf(measure))
+                : null);
   }
 
-  public static long cost(long rows, long stateBytes) {
-    return rows + stateBytes / STATE_BYTES_PER_ROW;
+  /**
+   * The same for any cuboid, given the size of each measure or null for a counter that it derives.
+   */
+  public static long cost(long rows, Cuboid need, Function<Measure, @Nullable Long> measureBytes) {
+    long cost = rows;
+    for (Measure measure : need.measures()) {
+      Long bytes = measureBytes.apply(measure);
+      cost += bytes == null ? rows * ROWS_PER_DERIVED_ENTRY : bytes / STATE_BYTES_PER_ROW;
+    }
+    return cost;
   }
 }
