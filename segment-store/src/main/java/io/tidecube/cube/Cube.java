@@ -1,10 +1,14 @@
 package io.tidecube.cube;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidecube.column.Field;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.TimeLevel;
 import io.tidecube.measure.Measure;
 import java.io.Serializable;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,12 +17,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A valid cube definition, with its names resolved to fields.
  *
  * @param columns every declared column but the time
  * @param measures the stored measures, COUNT_ALL first, with the total of each top-N but no counter
+ * @param readings how each field, the time included, is read from an event, by field id
+ * @param nextFieldId the lowest id that no column of this cube has ever had
+ * @param json the cube file as it was applied, in JSON
  */
 public record Cube(
     String name,
@@ -28,18 +36,77 @@ public record Cube(
     List<Field> dimensions,
     List<Measure> measures,
     List<TopN> topNs,
-    CuboidRules cuboids)
+    CuboidRules cuboids,
+    Map<Integer, Reading> readings,
+    Retention retention,
+    CompactionSettings compaction,
+    int nextFieldId,
+    String json)
     implements Serializable {
-  /** Where events come from. */
-  public record Source(String topic) implements Serializable {}
+  /** Where events come from. They are JSON objects. */
+  public record Source(String topic, Start start) implements Serializable {}
+
+  /** Where in its topic a new cube begins. */
+  public enum Start {
+    EARLIEST,
+    LATEST
+  }
 
   /**
    * The time column.
    *
    * @param format iso, epoch_seconds, epoch_millis, epoch_micros, or a DateTimeFormatter pattern
+   * @param maxAhead an event further than this ahead of the clock is rejected
+   * @param minEpoch an epoch number from 1970 up to this is rejected, as being in the wrong unit
    */
-  public record Time(Field field, String format, TimeLevel grain, ZoneId zone)
+  public record Time(
+      Field field, String format, TimeLevel grain, ZoneId zone, Duration maxAhead, Instant minEpoch)
       implements Serializable {}
+
+  /**
+   * How a field is read from an event.
+   *
+   * @param path the keys that lead to the value, outermost first; by default the column's name
+   */
+  public record Reading(List<String> path, OnError onError) implements Serializable {}
+
+  /** What a value that does not fit its column's type does to the event. */
+  public enum OnError {
+    REJECT,
+    SET_NULL
+  }
+
+  /** How long things are kept, counted back from the clock. Null is forever. */
+  public record Retention(@Nullable Duration events, @Nullable Duration rejects)
+      implements Serializable {}
+
+  public Reading reading(Field field) {
+    return requireNonNull(readings.get(field.id()));
+  }
+
+  /** The time, then the other columns. */
+  public List<Field> fields() {
+    return Stream.concat(Stream.of(time.field()), columns.stream()).toList();
+  }
+
+  /** Whether the two differ at most in how their files were written. */
+  public boolean meansTheSameAs(Cube other) {
+    return other.equals(
+        new Cube(
+            name,
+            source,
+            time,
+            columns,
+            dimensions,
+            measures,
+            topNs,
+            cuboids,
+            readings,
+            retention,
+            compaction,
+            nextFieldId,
+            other.json));
+  }
 
   /**
    * The cuboids that ingestion writes, from which all others derive: first the base, then the
