@@ -1,0 +1,150 @@
+package io.tidecube.input;
+
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.function.Predicate;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The text of a user's file, unzipped if it is gzip, with a name for messages. */
+public record InputText(String name, Charset encoding, BufferedReader reader)
+    implements AutoCloseable {
+  /** How far {@link #peek} can look. */
+  private static final int PEEK_CHARS = 1 << 20;
+
+  private static final int BUFFER_SIZE = 1 << 16;
+
+  public static InputText open(String name, InputStream bytes, Charset encoding) {
+    try {
+      InputStream buffered = new BufferedInputStream(bytes, BUFFER_SIZE);
+      if (startsWith(buffered, 0x1f, 0x8b)) {
+        buffered = new GZIPInputStream(buffered, BUFFER_SIZE);
+      } else if (startsWith(buffered, 'P', 'K', 3, 4) || startsWith(buffered, 'P', 'A', 'R', '1')) {
+        throw new TidecubeException(
+            ErrorCode.INVALID_VALUE,
+            name
+                + " is a spreadsheet, a zip archive or a Parquet file. Save it as CSV or JSON Lines.");
+      }
+      BOMInputStream text =
+          BOMInputStream.builder()
+              .setInputStream(buffered)
+              .setByteOrderMarks(
+                  ByteOrderMark.UTF_8,
+                  ByteOrderMark.UTF_16LE,
+                  ByteOrderMark.UTF_16BE,
+                  ByteOrderMark.UTF_32LE,
+                  ByteOrderMark.UTF_32BE)
+              .get();
+      Charset charset = text.hasBOM() ? Charset.forName(text.getBOMCharsetName()) : encoding;
+      return new InputText(
+          name,
+          charset,
+          new BufferedReader(new InputStreamReader(text, charset.newDecoder()), BUFFER_SIZE));
+    } catch (IOException failure) {
+      throw unreadable(name, encoding, failure);
+    }
+  }
+
+  private static boolean startsWith(InputStream bytes, int... magic) throws IOException {
+    bytes.mark(magic.length);
+    int matched = 0;
+    while (matched < magic.length && bytes.read() == magic[matched]) {
+      matched++;
+    }
+    bytes.reset();
+    return matched == magic.length;
+  }
+
+  /**
+   * The first whole lines, left unread: up to the one that passes the test, or a million
+   * characters.
+   */
+  String peek(Predicate<String> lastLine) {
+    try {
+      reader.mark(PEEK_CHARS + 1);
+      StringBuilder text = new StringBuilder();
+      int lineStart = 0;
+      for (int next; text.length() < PEEK_CHARS && (next = reader.read()) >= 0; ) {
+        text.append((char) next);
+        if (next == '\n' || next == '\r') {
+          if (lastLine.test(text.substring(lineStart))) {
+            break;
+          }
+          lineStart = text.length();
+        }
+      }
+      reader.reset();
+      return text.toString();
+    } catch (IOException failure) {
+      throw unreadable(failure);
+    }
+  }
+
+  /** The next line, or null at the end. */
+  public @Nullable String readLine() {
+    try {
+      return reader.readLine();
+    } catch (IOException failure) {
+      throw unreadable(failure);
+    }
+  }
+
+  /** All that is left, which must not be longer than a limit. */
+  public String readAll(int maxCharacters) {
+    try {
+      char[] text = new char[maxCharacters + 1];
+      int length = IOUtils.read(reader, text);
+      if (length > maxCharacters) {
+        throw new TidecubeException(
+            ErrorCode.LIMIT_EXCEEDED,
+            name + " has more than " + maxCharacters + " characters. Is it the right file?");
+      }
+      return new String(text, 0, length);
+    } catch (IOException failure) {
+      throw unreadable(failure);
+    }
+  }
+
+  public TidecubeException invalid(long line, String problem) {
+    return new TidecubeException(ErrorCode.INVALID_VALUE, name + ", line " + line + ": " + problem);
+  }
+
+  TidecubeException unreadable(IOException failure) {
+    return unreadable(name, encoding, failure);
+  }
+
+  private static TidecubeException unreadable(String name, Charset encoding, IOException failure) {
+    String problem =
+        failure instanceof CharacterCodingException
+            ? name
+                + " is not "
+                + encoding
+                + " text. Save it as UTF-8, or name its encoding, as in --encoding windows-1252."
+            : "Cannot read "
+                + name
+                + ": "
+                + (failure instanceof EOFException ? "it is cut short" : failure.getMessage())
+                + ".";
+    return new TidecubeException(ErrorCode.INVALID_VALUE, problem, failure);
+  }
+
+  @Override
+  public void close() {
+    try {
+      reader.close();
+    } catch (IOException failure) {
+      throw unreadable(failure);
+    }
+  }
+}
