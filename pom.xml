@@ -104,9 +104,22 @@
         <scope>test</scope>
       </dependency>
       <dependency>
+        <groupId>io.tidecube</groupId>
+        <artifactId>sql-dialect</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
         <groupId>org.apache.kafka</groupId>
         <artifactId>kafka-clients</artifactId>
         <version>${kafka.version}</version>
+      </dependency>
+      <dependency>
+        <!-- Calcite's is too old for the embedded PostgreSQL of the tests. -->
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.22.0</version>
       </dependency>
       <dependency>
         <groupId>com.github.luben</groupId>

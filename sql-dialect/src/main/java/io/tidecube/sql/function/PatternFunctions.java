@@ -1,0 +1,186 @@
+package io.tidecube.sql.function;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import io.tidecube.sql.function.ScalarFunction.Trait;
+import io.tidecube.sql.value.ValueErrors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** LIKE, SIMILAR TO and regular expressions. None of them backtracks exponentially. */
+final class PatternFunctions {
+  private static final int ANY_ONE = -1;
+  private static final int ANY_RUN = -2;
+
+  private PatternFunctions() {}
+
+  static void defineIn(Functions all) {
+    all.define("like ~~(text,text,text?) bool", a -> like(a, c -> c));
+    all.define("ilike ~~*(text,text,text?) bool", a -> like(a, Character::toLowerCase));
+    all.define("!~~(text,text) bool", a -> !like(a, c -> c));
+    all.define("!~~*(text,text) bool", a -> !like(a, Character::toLowerCase));
+    all.define(
+        "similar(text,text,text?) bool",
+        a -> Regexes.compile(similar(a.text(1), escape(a)), "").matches(a.text(0)));
+    all.define("~ regexp_like(text,text,text?) bool", a -> matcher(a, flags(a, 2)).find());
+    all.define("~*(text,text) bool", a -> matcher(a, "i").find());
+    all.define("!~(text,text) bool", a -> !matcher(a, "").find());
+    all.define("!~*(text,text) bool", a -> !matcher(a, "i").find());
+    all.define(
+        "substring(text,text) text",
+        a -> {
+          Matcher match = matcher(a, "");
+          return match.find() ? match.group(Math.min(1, match.groupCount())) : null;
+        });
+    all.define("regexp_match(text,text,text?) text[]", PatternFunctions::groups);
+    all.define("regexp_replace(text,text,text,text?) text", PatternFunctions::replace);
+    all.define("regexp_split_to_array(text,text,text?) text[]", PatternFunctions::split);
+    all.define(
+        "regexp_split_to_table(text,text,text?) text", PatternFunctions::split, Trait.RETURNS_SET);
+  }
+
+  private static int escape(Arguments a) {
+    int[] escape = (a.size() > 2 ? a.text(2) : "\\").codePoints().toArray();
+    if (escape.length > 1) {
+      throw ValueErrors.invalid("invalid escape string: it must be empty or one character");
+    }
+    return escape.length == 0 ? -1 : escape[0];
+  }
+
+  /** Only the latest % is ever retried, so the work is at most the product of the two lengths. */
+  private static boolean like(Arguments a, IntUnaryOperator fold) {
+    String text = a.text(0);
+    int[] pattern = likePattern(a.text(1), escape(a), fold);
+    int next = 0;
+    int retryPattern = -1;
+    int retryText = 0;
+    for (int at = 0; at < text.length(); ) {
+      int c = text.codePointAt(at);
+      if (next < pattern.length && pattern[next] == ANY_RUN) {
+        retryPattern = ++next;
+        retryText = at;
+      } else if (next < pattern.length
+          && (pattern[next] == ANY_ONE || pattern[next] == fold.applyAsInt(c))) {
+        next++;
+        at += Character.charCount(c);
+      } else if (retryPattern >= 0) {
+        next = retryPattern;
+        retryText = text.offsetByCodePoints(retryText, 1);
+        at = retryText;
+      } else {
+        return false;
+      }
+    }
+    while (next < pattern.length && pattern[next] == ANY_RUN) {
+      next++;
+    }
+    return next == pattern.length;
+  }
+
+  private static int[] likePattern(String pattern, int escape, IntUnaryOperator fold) {
+    Regexes.checkSize(pattern.length());
+    int[] written = pattern.codePoints().toArray();
+    int size = 0;
+    for (int at = 0; at < written.length; at++) {
+      int c = written[at];
+      if (c != escape) {
+        written[size++] = c == '%' ? ANY_RUN : c == '_' ? ANY_ONE : fold.applyAsInt(c);
+      } else if (++at < written.length) {
+        written[size++] = fold.applyAsInt(written[at]);
+      } else {
+        throw ValueErrors.invalid("LIKE pattern must not end with escape character");
+      }
+    }
+    return Arrays.copyOf(written, size);
+  }
+
+  private static String similar(String pattern, int escape) {
+    StringBuilder regex = new StringBuilder();
+    boolean escaped = false;
+    boolean inClass = false;
+    for (int c : pattern.codePoints().toArray()) {
+      String character = Character.toString(c);
+      if (escaped) {
+        regex.append(
+            Character.isLetter(c) && c < 128 ? "\\" + character : Pattern.quote(character));
+        escaped = false;
+      } else if (c == escape) {
+        escaped = true;
+      } else if (inClass || c == '[') {
+        regex.append(c == '\\' ? "\\\\" : character);
+        inClass = c != ']';
+      } else {
+        regex.append(
+            switch (c) {
+              case '%' -> ".*";
+              case '_' -> ".";
+              case '.', '^', '$', '\\' -> "\\" + character;
+              default -> character;
+            });
+      }
+    }
+    return regex.toString();
+  }
+
+  private static String flags(Arguments a, int index) {
+    return a.size() > index ? a.text(index) : "";
+  }
+
+  private static Matcher matcher(Arguments a, String flags) {
+    return Regexes.compile(a.text(1), flags).matcher(a.text(0));
+  }
+
+  private static @Nullable List<String> groups(Arguments a) {
+    Matcher match = matcher(a, flags(a, 2));
+    return match.find()
+        ? IntStream.rangeClosed(Math.min(1, match.groupCount()), match.groupCount())
+            .mapToObj(match::group)
+            .toList()
+        : null;
+  }
+
+  private static String replace(Arguments a) {
+    String text = a.text(0);
+    String replacement = a.text(2);
+    String flags = flags(a, 3);
+    Matcher match = matcher(a, flags.replace("g", ""));
+    StringBuilder result = new StringBuilder();
+    int from = 0;
+    for (boolean more = true; more && match.find(); more = flags.contains("g")) {
+      result.append(text, from, match.start());
+      from = match.end();
+      for (int at = 0; at < replacement.length(); at++) {
+        char c = replacement.charAt(at);
+        char next = c == '\\' && at + 1 < replacement.length() ? replacement.charAt(at + 1) : ' ';
+        int group = "&123456789".indexOf(next);
+        if (group < 0) {
+          result.append(c);
+        } else if (group <= match.groupCount() && match.group(group) != null) {
+          result.append(match.group(group));
+        }
+        at += group >= 0 || next == '\\' ? 1 : 0;
+        TextFunctions.checkLength(result.length());
+      }
+    }
+    return result.append(text, from, text.length()).toString();
+  }
+
+  private static List<String> split(Arguments a) {
+    String text = a.text(0);
+    Matcher match = matcher(a, flags(a, 2));
+    List<String> parts = new ArrayList<>();
+    int from = 0;
+    while (match.find()) {
+      if (match.start() < text.length() && match.end() > from) {
+        parts.add(text.substring(from, match.start()));
+        from = match.end();
+      }
+    }
+    parts.add(text.substring(from));
+    return parts;
+  }
+}

@@ -1,0 +1,42 @@
+package io.tidecube.sql.run;
+
+import io.tidecube.sql.value.ValueOrder;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A hashed set of rows that answers IN with SQL's three values. */
+final class Membership {
+  private final Set<List<?>> complete = new HashSet<>();
+  private final Set<List<?>> withNulls = new HashSet<>();
+
+  Membership(List<Object[]> rows) {
+    for (Object[] row : rows) {
+      List<?> key = ValueOrder.rowKey(row);
+      (key.contains(null) ? withNulls : complete).add(key);
+    }
+  }
+
+  /** NULL if no row is equal, but NULLs leave some row possibly so. */
+  @Nullable Boolean contains(@Nullable Object[] row) {
+    List<?> key = ValueOrder.rowKey(row);
+    if (complete.contains(key)) {
+      return true;
+    }
+    boolean unknown = mayHold(withNulls, key) || (key.contains(null) && mayHold(complete, key));
+    return unknown ? null : false;
+  }
+
+  private static boolean mayHold(Set<List<?>> rows, List<?> key) {
+    for (List<?> row : rows) {
+      if (IntStream.range(0, key.size())
+          .allMatch(
+              i -> key.get(i) == null || row.get(i) == null || key.get(i).equals(row.get(i)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,100 @@
+package io.tidecube.sql.value;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** Values as PostgreSQL prints them. */
+public final class TextOutput {
+  private static final int MAX_PLAIN_DIGITS = 15;
+
+  private TextOutput() {}
+
+  /** A boxed value as it goes over the wire: a boolean is {@code t} or {@code f}. */
+  public static String of(Object value, ZoneId zone) {
+    if (value instanceof Boolean truth) {
+      return truth ? "t" : "f";
+    } else if (value instanceof BigDecimal number) {
+      return number.toPlainString();
+    } else if (value instanceof Double number) {
+      return ofDouble(number);
+    } else if (value instanceof LocalTime time) {
+      return clock(time.toNanoOfDay() / 1000);
+    } else if (value instanceof LocalDateTime time) {
+      return time.toLocalDate() + " " + of(time.toLocalTime(), zone);
+    } else if (value instanceof Instant instant) {
+      ZonedDateTime time = instant.atZone(zone);
+      return of(time.toLocalDateTime(), zone) + offset(time.getOffset());
+    } else if (value instanceof List<?> list) {
+      StringJoiner text = new StringJoiner(",", "{", "}");
+      list.forEach(element -> text.add(element == null ? "NULL" : element(of(element, zone))));
+      return text.toString();
+    }
+    return value.toString();
+  }
+
+  /** An offset such as {@code +02} or {@code -03:30}. */
+  public static String offset(ZoneOffset offset) {
+    String id = offset.getTotalSeconds() == 0 ? "+00" : offset.getId();
+    return id.endsWith(":00") ? id.substring(0, 3) : id;
+  }
+
+  /** Hours, minutes and seconds, with no sign. */
+  static String clock(long micros) {
+    String clock =
+        padded(Math.abs(micros / Interval.HOUR), 2)
+            + ':'
+            + padded(Math.abs(micros / Interval.MINUTE % 60), 2)
+            + ':'
+            + padded(Math.abs(micros / Interval.SECOND % 60), 2);
+    long fraction = Math.abs(micros % Interval.SECOND);
+    return fraction == 0
+        ? clock
+        : clock + BigDecimal.valueOf(fraction, 6).stripTrailingZeros().toPlainString().substring(1);
+  }
+
+  /** A number with zeros before its digits, up to a width. */
+  public static String padded(long number, int width) {
+    String digits = Long.toString(Math.abs(number));
+    return (number < 0 ? "-" : "") + "0".repeat(Math.max(0, width - digits.length())) + digits;
+  }
+
+  private static String ofDouble(double value) {
+    if (!Double.isFinite(value)) {
+      return Double.toString(value);
+    }
+    if (value == 0) {
+      return 1 / value < 0 ? "-0" : "0";
+    }
+    BigDecimal exact = new BigDecimal(value);
+    BigDecimal shortest;
+    int digits = Math.abs(value) < Double.MIN_NORMAL ? 1 : MAX_PLAIN_DIGITS;
+    do {
+      shortest = exact.round(new MathContext(digits++, RoundingMode.HALF_EVEN));
+    } while (shortest.doubleValue() != value);
+    shortest = shortest.stripTrailingZeros();
+    int exponent = shortest.precision() - shortest.scale() - 1;
+    if (exponent >= -4 && exponent < MAX_PLAIN_DIGITS) {
+      return shortest.toPlainString();
+    }
+    return shortest.scaleByPowerOfTen(-exponent).toPlainString()
+        + (exponent < 0 ? "e" : "e+")
+        + padded(exponent, 2);
+  }
+
+  private static String element(String text) {
+    boolean plain =
+        !text.isEmpty()
+            && !text.equalsIgnoreCase("null")
+            && text.chars().noneMatch(c -> "{},\"\\ \t\n\r\f\013".indexOf(c) >= 0);
+    return plain ? text : '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+}
