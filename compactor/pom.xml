@@ -23,5 +23,10 @@
       <artifactId>segment-store</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
