@@ -96,7 +96,7 @@ public final class BytesColumn implements PlainColumn {
     }
 
     boolean holds(int row, byte[] bytes, int from, int to) {
-      return Arrays.equals(out.array(), offsets[row], offsets[row + 1], bytes, from, to);
+      return ByteRanges.equal(out.array(), offsets[row], offsets[row + 1], bytes, from, to);
     }
 
     @Override

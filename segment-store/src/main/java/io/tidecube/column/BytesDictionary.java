@@ -1,28 +1,20 @@
 package io.tidecube.column;
 
-import com.dynatrace.hash4j.hashing.Hasher64;
-import com.dynatrace.hash4j.hashing.Hashing;
-import java.util.SplittableRandom;
-
 /** A {@link ValueDictionary} of values held as bytes, with no object per value. */
 public final class BytesDictionary extends ValueDictionary {
-  // Seeded per process, so that no input collides on purpose. Codes do not depend on the hash.
-  private static final Hasher64 HASHER = Hashing.wyhashFinal4(new SplittableRandom().nextLong());
-
   private final BytesColumn.Builder values = new BytesColumn.Builder(16);
 
   /** Open addressing. A slot holds 32 bits of hash above its code plus one, or 0 when free. */
   private long[] slots = new long[32];
 
+  @SuppressWarnings("UnusedVariable") // Written so that the compiler keeps the loads.
+  private int prefetched;
+
   public int codeOf(byte[] bytes, int from, int to) {
-    int hash = (int) HASHER.hashBytesToLong(bytes, from, to - from);
-    int mask = slots.length - 1;
-    int at = hash & mask;
-    for (long slot = slots[at]; slot != 0; slot = slots[at]) {
-      if ((int) (slot >>> 32) == hash && values.holds((int) slot - 1, bytes, from, to)) {
-        return (int) slot - 1;
-      }
-      at = (at + 1) & mask;
+    int hash = ByteRanges.hash(bytes, from, to);
+    int at = slotOf(hash, bytes, from, to);
+    if (slots[at] != 0) {
+      return (int) slots[at] - 1;
     }
     values.add(bytes, from, to);
     slots[at] = (long) hash << 32 | values.size();
@@ -30,6 +22,61 @@ public final class BytesDictionary extends ValueDictionary {
       grow();
     }
     return values.size() - 1;
+  }
+
+  /** The code of a value, or -1 if it has none. */
+  public int find(byte[] bytes, int from, int to) {
+    return (int) slots[slotOf(ByteRanges.hash(bytes, from, to), bytes, from, to)] - 1;
+  }
+
+  /**
+   * A look-up is three loads, each of which waits for the last. Making each for all the rows in
+   * turn lets the cache misses of a large dictionary overlap.
+   */
+  @Override
+  public int[] find(PlainColumn column, Selection rows) {
+    byte[] bytes = ((BytesColumn) column).data();
+    int[] offsets = ((BytesColumn) column).offsets();
+    int[] codes = new int[rows.count()];
+    for (int i = 0; i < codes.length; i++) {
+      codes[i] = ByteRanges.hash(bytes, offsets[rows.row(i)], offsets[rows.row(i) + 1]);
+    }
+    prefetch(codes);
+    for (int i = 0; i < codes.length; i++) {
+      int at = slotOf(codes[i], bytes, offsets[rows.row(i)], offsets[rows.row(i) + 1]);
+      codes[i] = (int) slots[at] - 1;
+    }
+    return codes;
+  }
+
+  private void prefetch(int[] hashes) {
+    BytesColumn known = values.build();
+    int mask = slots.length - 1;
+    int[] found = new int[hashes.length];
+    for (int i = 0; i < found.length; i++) {
+      long home = slots[hashes[i] & mask];
+      long next = slots[(hashes[i] + 1) & mask];
+      found[i] = (int) ((int) (home >>> 32) == hashes[i] ? home : next);
+    }
+    for (int i = 0; i < found.length; i++) {
+      found[i] = known.offsets()[Math.max(0, found[i] - 1)];
+    }
+    for (int offset : found) {
+      prefetched += known.data()[Math.min(offset, known.data().length - 1)];
+    }
+  }
+
+  /** The slot that holds a value, or the free one where it belongs. */
+  private int slotOf(int hash, byte[] bytes, int from, int to) {
+    int mask = slots.length - 1;
+    int at = hash & mask;
+    for (long slot = slots[at]; slot != 0; slot = slots[at]) {
+      if ((int) (slot >>> 32) == hash && values.holds((int) slot - 1, bytes, from, to)) {
+        break;
+      }
+      at = (at + 1) & mask;
+    }
+    return at;
   }
 
   private void grow() {

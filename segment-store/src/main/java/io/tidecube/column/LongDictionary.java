@@ -21,6 +21,16 @@ public final class LongDictionary extends ValueDictionary {
   }
 
   @Override
+  public int[] find(PlainColumn column, Selection rows) {
+    long[] sought = ((LongColumn) column).values();
+    int[] found = new int[rows.count()];
+    for (int i = 0; i < found.length; i++) {
+      found[i] = codes.get(sought[rows.row(i)]);
+    }
+    return found;
+  }
+
+  @Override
   public long retainedBytes() {
     return values.size() * 48L;
   }

@@ -1,6 +1,8 @@
 package io.tidecube.column;
 
 import it.unimi.dsi.fastutil.HashCommon;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A list of row numbers: the first {@link #count()} of {@link #rows()}, which nobody changes. */
@@ -30,6 +32,25 @@ public final class Selection {
       rows[i] = from + i;
     }
     return new Selection(rows, rows.length);
+  }
+
+  /** Sorts row numbers into groups, in order. A row whose group is negative is left out. */
+  public static List<Selection> split(int[] groupOfRow, int groups) {
+    int[] counts = new int[groups];
+    for (int group : groupOfRow) {
+      if (group >= 0) {
+        counts[group]++;
+      }
+    }
+    int[][] rows = new int[groups][];
+    Arrays.setAll(rows, group -> new int[counts[group]]);
+    for (int row = groupOfRow.length - 1; row >= 0; row--) {
+      int group = groupOfRow[row];
+      if (group >= 0) {
+        rows[group][--counts[group]] = row;
+      }
+    }
+    return Arrays.stream(rows).map(each -> new Selection(each, each.length)).toList();
   }
 
   public int[] rows() {

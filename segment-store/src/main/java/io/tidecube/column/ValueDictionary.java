@@ -52,6 +52,9 @@ public abstract sealed class ValueDictionary permits LongDictionary, BytesDictio
     return codes;
   }
 
+  /** The code of each selected row, or -1 where its value has none. No row may be NULL. */
+  public abstract int[] find(PlainColumn column, Selection rows);
+
   public abstract long retainedBytes();
 
   abstract int codeOfValue(PlainColumn column, int row);

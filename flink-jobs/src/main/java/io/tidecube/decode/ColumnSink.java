@@ -1,0 +1,72 @@
+package io.tidecube.decode;
+
+import io.tidecube.column.BytesColumn;
+import io.tidecube.column.BytesDictionary;
+import io.tidecube.column.CodedColumn;
+import io.tidecube.column.Column;
+import io.tidecube.column.ColumnBuilder;
+import io.tidecube.column.ColumnType;
+import io.tidecube.column.LongColumn;
+import io.tidecube.column.LongDictionary;
+import io.tidecube.column.ValueDictionary;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+
+/** Collects one column of a batch: plain, or coded through a dictionary of the batch's own. */
+final class ColumnSink {
+  private final boolean coded;
+  private final boolean heldAsBytes;
+  private final LongColumn.Builder longs;
+  private final BytesColumn.Builder texts;
+  private final LongDictionary longCodes = new LongDictionary();
+  private final BytesDictionary textCodes = new BytesDictionary();
+  private final IntArrayList codes;
+
+  ColumnSink(ColumnType type, boolean coded, int expectedRows) {
+    this.coded = coded;
+    heldAsBytes = type.heldAsBytes();
+    longs = new LongColumn.Builder(coded || heldAsBytes ? 0 : expectedRows);
+    texts = new BytesColumn.Builder(coded || !heldAsBytes ? 0 : expectedRows);
+    codes = new IntArrayList(coded ? expectedRows : 0);
+  }
+
+  void add(ValueReader value) {
+    Token bytes = value.bytes;
+    if (!heldAsBytes) {
+      add(value.number);
+    } else if (coded) {
+      codes.add(textCodes.codeOf(bytes.bytes, bytes.from, bytes.to));
+    } else {
+      texts.add(bytes.bytes, bytes.from, bytes.to);
+    }
+  }
+
+  void add(long value) {
+    if (coded) {
+      codes.add(longCodes.codeOf(value));
+    } else {
+      longs.add(value);
+    }
+  }
+
+  void addNull() {
+    if (coded) {
+      codes.add(dictionary().codeOfNull());
+    } else {
+      builder().addNull();
+    }
+  }
+
+  Column build() {
+    return coded
+        ? new CodedColumn(codes.size(), codes.elements(), dictionary().values())
+        : builder().build();
+  }
+
+  private ValueDictionary dictionary() {
+    return heldAsBytes ? textCodes : longCodes;
+  }
+
+  private ColumnBuilder builder() {
+    return heldAsBytes ? texts : longs;
+  }
+}
