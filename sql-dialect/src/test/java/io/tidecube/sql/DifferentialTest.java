@@ -69,7 +69,7 @@ class DifferentialTest {
     return "SELECT " + selectList + " FROM t ORDER BY t.id";
   }
 
-  private static List<String> lines(String resource) throws IOException {
+  static List<String> lines(String resource) throws IOException {
     try (InputStream in = DifferentialTest.class.getResourceAsStream(resource)) {
       return new String(in.readAllBytes(), UTF_8)
           .lines()

@@ -51,6 +51,22 @@ SELECT -id AS id FROM t ORDER BY id + 0
 SELECT *, -id AS x FROM t ORDER BY x
 SELECT * FROM t ORDER BY 3 DESC, 1
 SELECT s FROM t ORDER BY s
+SELECT *, 'x' AS c, 2 AS two FROM t ORDER BY c, two, id
+SELECT DISTINCT ON (k) 'x' AS c, k FROM t ORDER BY k, c
+SELECT DISTINCT ON (k) 2 AS c, k FROM t ORDER BY k, c
+SELECT k, (SELECT count(*) FROM kinds WHERE kinds.k = t.k) AS c FROM t GROUP BY k ORDER BY c, k
+SELECT id, (SELECT max(weight) FROM kinds WHERE weight < i) AS w FROM t ORDER BY w, id
+SELECT (SELECT 1), (SELECT 2) AS two, id FROM t ORDER BY two, (SELECT -id)
+SELECT (SELECT max(weight) FROM kinds WHERE weight < i) AS w, count(*) FROM t GROUP BY w
+SELECT * FROM (SELECT k, i FROM t) x GROUP BY 1, 2
+SELECT x.*, count(*) FROM (SELECT k, i FROM t) x GROUP BY k, i ORDER BY 3, 2, 1
+SELECT * FROM (SELECT * FROM t JOIN kinds ON t.k = kinds.k) x
+SELECT count(t.id), count(kinds.label) FROM t LEFT JOIN kinds ON false
+SELECT count(*) FROM t WHERE id = ALL (ARRAY[1]) OR id = ANY (ARRAY[(SELECT 2), 3]) OR id IN ((SELECT 4), 5)
+SELECT sum(i) OVER (PARTITION BY k ORDER BY count(*), i) FROM t GROUP BY k, i
+SELECT k, count(*) FILTER (WHERE i > 0) OVER (), string_agg(k, '' ORDER BY k) FROM t GROUP BY k, i
+SELECT i AS "count", count(*) FROM t GROUP BY 1 ORDER BY 1
+SELECT "k" AS "K", s AS k FROM t ORDER BY 1, 2
 SELECT s, id FROM t ORDER BY s COLLATE "C" DESC NULLS LAST, 2
 SELECT id FROM t ORDER BY n NULLS FIRST, f DESC, id LIMIT 7 OFFSET 2
 SELECT id FROM t ORDER BY id OFFSET 55 LIMIT 20
@@ -164,7 +180,13 @@ SELECT sum(count(*)) OVER () FROM t
 SELECT id FROM t ORDER BY row_number() OVER (PARTITION BY k ORDER BY id), id
 SELECT DISTINCT k, count(*) OVER (PARTITION BY k) FROM t
 SELECT * FROM (SELECT id, rank() OVER (PARTITION BY k ORDER BY n DESC) r FROM t) x WHERE r <= 2
+SELECT 1 WHERE false
+SELECT id FROM t WHERE EXISTS (SELECT 1 WHERE i > 0)
+SELECT count(*), 'a' WHERE 1 IS DISTINCT FROM 2 GROUP BY 2 HAVING true UNION SELECT 5, 'b' HAVING false ORDER BY 1
+SELECT (SELECT count(*) FILTER (WHERE true)), sum(1) OVER w WINDOW w AS ()
+SELECT id, x FROM t, LATERAL (SELECT i AS x WHERE ok) y
 SELECT id FROM t WHERE NULL
 SELECT id FROM t WHERE 'true' AND NOT (k = 'a' OR i > 0) AND NOT k NOT IN ('b', 'c')
 SELECT id FROM t WHERE i <> 0 AND 10 / i > 1
 SELECT id FROM t WHERE i = NULL OR NOT (i = i)
+SELECT *, count(*) FROM (SELECT k FROM t) a JOIN kinds USING (k) GROUP BY 1, 2, 3

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class PatternFunctions {
   private static final int ANY_ONE = -1;
   private static final int ANY_RUN = -2;
+  private static final long STEPS_PER_INSTRUCTION = 10;
 
   private PatternFunctions() {}
 
@@ -25,7 +26,7 @@ final class PatternFunctions {
     all.define("!~~*(text,text) bool", a -> !like(a, Character::toLowerCase));
     all.define(
         "similar(text,text,text?) bool",
-        a -> Regexes.compile(similar(a.text(1), escape(a)), "").matches(a.text(0)));
+        a -> matcher(a.text(0), similar(a.text(1), escape(a)), "").matches());
     all.define("~ regexp_like(text,text,text?) bool", a -> matcher(a, flags(a, 2)).find());
     all.define("~*(text,text) bool", a -> matcher(a, "i").find());
     all.define("!~(text,text) bool", a -> !matcher(a, "").find());
@@ -55,6 +56,7 @@ final class PatternFunctions {
   private static boolean like(Arguments a, IntUnaryOperator fold) {
     String text = a.text(0);
     int[] pattern = likePattern(a.text(1), escape(a), fold);
+    TextFunctions.checkSearch(text, pattern.length);
     int next = 0;
     int retryPattern = -1;
     int retryText = 0;
@@ -131,7 +133,13 @@ final class PatternFunctions {
   }
 
   private static Matcher matcher(Arguments a, String flags) {
-    return Regexes.compile(a.text(1), flags).matcher(a.text(0));
+    return matcher(a.text(0), a.text(1), flags);
+  }
+
+  private static Matcher matcher(String text, String regex, String flags) {
+    Pattern pattern = Regexes.compile(regex, flags);
+    TextFunctions.checkSearch(text, STEPS_PER_INSTRUCTION * pattern.programSize());
+    return pattern.matcher(text);
   }
 
   private static @Nullable List<String> groups(Arguments a) {
@@ -150,7 +158,9 @@ final class PatternFunctions {
     Matcher match = matcher(a, flags.replace("g", ""));
     StringBuilder result = new StringBuilder();
     int from = 0;
-    for (boolean more = true; more && match.find(); more = flags.contains("g")) {
+    for (int found = 0; (found == 0 || flags.contains("g")) && match.find(); found++) {
+      // Finding each match can take a pass over all the rest.
+      TextFunctions.checkSearch(text, found);
       result.append(text, from, match.start());
       from = match.end();
       for (int at = 0; at < replacement.length(); at++) {
@@ -174,7 +184,8 @@ final class PatternFunctions {
     Matcher match = matcher(a, flags(a, 2));
     List<String> parts = new ArrayList<>();
     int from = 0;
-    while (match.find()) {
+    for (int found = 0; match.find(); found++) {
+      TextFunctions.checkSearch(text, found);
       if (match.start() < text.length() && match.end() > from) {
         parts.add(text.substring(from, match.start()));
         from = match.end();

@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 /** Functions of text. Lengths and positions count code points. */
 public final class TextFunctions {
   private static final int MAX_CHARS = 10_000_000;
+  private static final long MAX_SEARCH_STEPS = 1_000_000_000;
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
 
   private TextFunctions() {}
@@ -87,6 +88,17 @@ public final class TextFunctions {
     }
   }
 
+  /** Refuses a search whose worst case is too long to go without a check for cancellation. */
+  static void checkSearch(String text, long stepsPerCharacter) {
+    if (text.length() * stepsPerCharacter > MAX_SEARCH_STEPS) {
+      throw new TidecubeException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "text of "
+              + text.length()
+              + " characters is too long for this search. Shorten it or the pattern");
+    }
+  }
+
   /** The values that are not NULL, as text. */
   static String join(List<?> values, String separator, ZoneId zone) {
     StringJoiner text = new StringJoiner(separator);
@@ -99,6 +111,7 @@ public final class TextFunctions {
   }
 
   static List<String> split(String text, String separator) {
+    checkSearch(text, separator.length());
     List<String> parts = new ArrayList<>();
     int from = 0;
     for (int at; !separator.isEmpty() && (at = text.indexOf(separator, from)) >= 0; ) {
@@ -152,6 +165,7 @@ public final class TextFunctions {
   }
 
   private static long position(String text, String part) {
+    checkSearch(text, part.length());
     int at = text.indexOf(part);
     return at < 0 ? 0 : text.codePointCount(0, at) + 1L;
   }
@@ -169,6 +183,7 @@ public final class TextFunctions {
   private static String trim(Arguments a, boolean leading, boolean trailing) {
     String text = a.text(0);
     String unwanted = a.size() > 1 ? a.text(1) : " ";
+    checkSearch(text, unwanted.length());
     int from = 0;
     int to = text.length();
     while (leading && from < to && unwanted.indexOf(text.codePointAt(from)) >= 0) {

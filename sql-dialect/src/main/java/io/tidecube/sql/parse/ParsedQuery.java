@@ -6,11 +6,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.calcite.avatica.util.Casing;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParseException;
 import org.apache.calcite.sql.parser.SqlParser;
+import org.apache.calcite.sql.parser.babel.ParseException;
 import org.apache.calcite.sql.parser.babel.SqlBabelParserImpl;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
 
@@ -19,10 +24,17 @@ public final class ParsedQuery {
   public static final int MAX_CHARS = 1_000_000;
   public static final int MAX_DEPTH = 100;
 
+  /**
+   * The table that stands for a missing FROM. No name that a user writes can hold its first
+   * character.
+   */
+  static final String NO_TABLE = "\1none";
+
   private static final SqlParser.Config BABEL =
       SqlParser.config()
           .withParserFactory(SqlBabelParserImpl.FACTORY)
           .withConformance(SqlConformanceEnum.BABEL)
+          .withUnquotedCasing(Casing.TO_LOWER)
           .withIdentifierMaxLength(1000);
 
   private final String sql;
@@ -57,10 +69,22 @@ public final class ParsedQuery {
         throw tooDeep();
       }
 
-      boolean early =
-          failure.getPos() == null || String.valueOf(failure.getMessage()).contains("\"<EOF>\" at");
-      throw tokens.unexpected(early ? end : origin(failure.getPos().getColumnNum()));
+      throw tokens.unexpected(culprit(failure, end));
     }
+  }
+
+  /** Babel looks ahead, and blames the first token of the run in which the last did not fit. */
+  private Token culprit(SqlParseException failure, Token end) {
+    if (!(failure.getCause() instanceof ParseException cause) || cause.currentToken == null) {
+      return failure.getPos() == null ? end : origin(failure.getPos().getColumnNum());
+    }
+    int run =
+        Stream.of(cause.expectedTokenSequences).mapToInt(kinds -> kinds.length).max().orElse(1);
+    var token = cause.currentToken.next;
+    for (; run > 1 && token.next != null; run--) {
+      token = token.next;
+    }
+    return token.image.isEmpty() ? end : origin(token.beginColumn);
   }
 
   private static void checkIsQuery(Tokens tokens) {
@@ -118,6 +142,11 @@ public final class ParsedQuery {
 
   public boolean explain() {
     return explain;
+  }
+
+  public boolean hasFrom(SqlSelect select) {
+    return select.getFrom() != null
+        && !(select.getFrom() instanceof SqlIdentifier table && table.names.contains(NO_TABLE));
   }
 
   /** The text of a string literal, for which Babel was given a number. */

@@ -1,6 +1,7 @@
 package io.tidecube.sql.parse;
 
 import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import io.tidecube.sql.parse.Piece.Role;
 import io.tidecube.sql.parse.Token.Kind;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Babel has no syntax for becomes a call of a function whose name starts with a dollar sign.
  */
 final class Respeller {
+  private static final int MAX_OPERATORS = 10_000;
   private static final String[] FRAME_WORDS = {
     "unbounded", "preceding", "following", "current", "row", "exclude", "ties", "no", "others"
   };
@@ -20,6 +22,7 @@ final class Respeller {
   private final Tokens tokens;
   private final TypeSyntax types;
   private int depth;
+  private int operators;
 
   Respeller(Tokens tokens) {
     this.tokens = tokens;
@@ -39,6 +42,9 @@ final class Respeller {
       clause = clauseAfter(clause, pieces);
       if (isLabel(pieces)) {
         pieces.add(Piece.name(tokens.next().text(), token));
+      } else if (token.kind() == Kind.STRING && followsOperand(pieces)) {
+        // Babel would take the string for an alias.
+        throw tokens.unexpected(token);
       } else if (window && startsFrame()) {
         inFrame = true;
         pieces.add(Piece.of(Role.KEYWORD, token.is("range") ? "range" : "rows", tokens.next()));
@@ -48,6 +54,13 @@ final class Respeller {
             Piece.operand(
                 Piece.of(Role.SYMBOL, "(", token), offset, Piece.of(Role.SYMBOL, ")", token)));
         pieces.add(keyword());
+      } else if (clause.equals("select") && token.is("where", "group", "having", "window")) {
+        // Babel takes these clauses only after a FROM.
+        pieces.addAll(
+            List.of(
+                Piece.of(Role.KEYWORD, "from", token),
+                Piece.name(ParsedQuery.NO_TABLE, token),
+                keyword()));
       } else if (clause.equals("from") && follows(pieces, "from", "join", ",") && startsCall()) {
         pieces.addAll(tableFunction());
       } else if (clause.equals("window") && tokens.ahead("as", "(")) {
@@ -99,6 +112,10 @@ final class Respeller {
     return !pieces.isEmpty() && pieces.get(pieces.size() - 1).is(texts);
   }
 
+  private static boolean followsOperand(List<Piece> pieces) {
+    return !pieces.isEmpty() && pieces.get(pieces.size() - 1).isOperand();
+  }
+
   private boolean startsFrame() {
     Token next = tokens.peek(1);
     return tokens.peek(0).is("rows", "range", "groups")
@@ -110,7 +127,7 @@ final class Respeller {
   private boolean isContextualKeyword(List<Piece> pieces) {
     Token before = tokens.peek(-1);
     Token after = tokens.peek(1);
-    boolean afterOperand = !pieces.isEmpty() && pieces.get(pieces.size() - 1).isOperand();
+    boolean afterOperand = followsOperand(pieces);
     return tokens.peek(0).kind() == Kind.WORD
         && switch (tokens.peek(0).text()) {
           case "by" -> follows(pieces, "group", "order", "partition");
@@ -173,6 +190,13 @@ final class Respeller {
   }
 
   private Piece keywordOrSymbol() {
+    // Babel takes quadratic time over a long run of operators.
+    if (!tokens.peek(0).is(",", "-", "as", "when", "then") && ++operators > MAX_OPERATORS) {
+      throw new TidecubeException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "a query cannot have more than %s operators and keywords. Use IN for a long list"
+              .formatted(MAX_OPERATORS));
+    }
     if (tokens.peek(0).kind() == Kind.WORD) {
       return keyword();
     }

@@ -1,8 +1,10 @@
 package io.tidecube.sql.plan;
 
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import io.tidecube.sql.SqlType;
 import io.tidecube.sql.parse.ParsedQuery;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -17,15 +19,23 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's names for result columns. */
 final class ColumnNames {
+  private static final int MAX_COLUMNS = 1664;
+
   /** Calcite needs distinct names. A repeat gets a suffix that no user's name can hold. */
-  private static final Pattern SUFFIX = Pattern.compile("\0+");
+  private static final Pattern SUFFIX = Pattern.compile("\0\\d+");
 
   private ColumnNames() {}
 
-  static String distinct(String name, Predicate<String> taken) {
+  /** The name for a select list's next column, given the names of those before it. */
+  static String distinct(String name, Set<String> taken) {
+    if (taken.size() >= MAX_COLUMNS) {
+      throw new TidecubeException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "a select list cannot have more than " + MAX_COLUMNS + " columns");
+    }
     String distinct = name;
-    while (taken.test(distinct)) {
-      distinct += '\0';
+    for (int number = taken.size(); taken.contains(distinct); number++) {
+      distinct = name + '\0' + number;
     }
     return distinct;
   }

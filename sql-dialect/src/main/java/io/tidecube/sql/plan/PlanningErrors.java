@@ -65,6 +65,10 @@ final class PlanningErrors {
       return new TidecubeException(
           ErrorCode.UNKNOWN_TABLE, "missing FROM-clause entry for table \"" + name + "\"");
     }
+    if (message.startsWith("Column") && message.endsWith("is ambiguous")) {
+      return new TidecubeException(
+          ErrorCode.INVALID_QUERY, "column reference \"" + name + "\" is ambiguous");
+    }
     if (message.endsWith("is not being grouped")) {
       return new TidecubeException(ErrorCode.GROUPING_ERROR, ungrouped(name));
     }

@@ -1,5 +1,7 @@
 package io.tidecube.sql.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.sql.Positions;
@@ -14,6 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
@@ -39,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class QueryRewriter {
   private static final int MAX_NODES = 500_000;
-  private static final int MAX_COLUMNS = 1664;
+
   private static final int MAX_GROUPING_SETS = 4096;
 
   private final ParsedQuery parsed;
@@ -177,7 +180,7 @@ final class QueryRewriter {
     SqlSelect select =
         newSelect(
             selectList(items),
-            written.getFrom() == null ? null : from(written.getFrom()),
+            parsed.hasFrom(written) ? from(requireNonNull(written.getFrom())) : null,
             position);
     if (written.isDistinct()) {
       select.setOperand(0, SqlNodeList.of(SqlSelectKeyword.DISTINCT.symbol(position)));
@@ -205,11 +208,7 @@ final class QueryRewriter {
   }
 
   private List<SqlNode> selectList(List<SqlNode> items) {
-    if (items.size() > MAX_COLUMNS) {
-      throw new TidecubeException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "a select list cannot have more than " + MAX_COLUMNS + " entries");
-    }
+
     Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     List<SqlNode> list = new ArrayList<>();
     for (SqlNode item : items) {
@@ -217,7 +216,7 @@ final class QueryRewriter {
         list.add(item.clone(item.getParserPosition()));
       } else {
         SqlNode value = expressions.rewrite(SqlUtil.stripAs(item));
-        String name = ColumnNames.distinct(ColumnNames.of(item, parsed), names::contains);
+        String name = ColumnNames.distinct(ColumnNames.of(item, parsed), names);
         names.add(name);
         list.add(SqlValidatorUtil.addAlias(value, name));
       }
@@ -298,7 +297,7 @@ final class QueryRewriter {
           .createCall(
               key.getParserPosition(), call.getOperandList().stream().map(this::groupKey).toList());
     }
-    return key instanceof SqlNumericLiteral ? key : expressions.rewrite(key);
+    return valueOrPosition(key);
   }
 
   private static double checkGroupingSets(SqlNode key) {
@@ -336,6 +335,12 @@ final class QueryRewriter {
   }
 
   private SqlNode valueOrPosition(SqlNode key) {
+    if (key instanceof SqlCharStringLiteral) {
+      throw Positions.error(
+          key,
+          ErrorCode.SYNTAX_ERROR,
+          "cannot group or sort by a string. Put a column's name in double quotes");
+    }
     return key instanceof SqlNumericLiteral ? key : expressions.rewrite(key);
   }
 
@@ -371,7 +376,7 @@ final class QueryRewriter {
                 : SqlLiteral.createExactNumeric(
                     Integer.toString(index + 1), written.getParserPosition());
         // A constant column must not be taken for a position, and decides no order.
-        if (index < known || !(value instanceof SqlNumericLiteral)) {
+        if (index < known || !(value instanceof SqlLiteral)) {
           resolved.add(key.map(unused -> value));
         }
       }

@@ -98,7 +98,7 @@ final class Validator extends SqlValidatorImpl {
       SelectScope scope,
       boolean includeSystemVars) {
     String name = requireNonNull(SqlValidatorUtil.alias(column));
-    String distinct = ColumnNames.distinct(name, aliases::contains);
+    String distinct = ColumnNames.distinct(name, aliases);
     SqlNode item = distinct.equals(name) ? column : SqlValidatorUtil.addAlias(column, distinct);
     super.addToSelectList(list, aliases, fields, item, scope, includeSystemVars);
   }
@@ -122,6 +122,7 @@ final class Validator extends SqlValidatorImpl {
   @Override
   protected void validateWhereClause(SqlSelect select) {
     if (select.getGroup() != null) {
+      expandStars(select);
       select.setGroupBy((SqlNodeList) resolveAliases(select.getGroup(), select));
     }
     if (select.getFrom() instanceof SqlJoin join && !using.isEmpty()) {
@@ -131,6 +132,18 @@ final class Validator extends SqlValidatorImpl {
       replaceColumns(select, id -> hideIfOuter(id, select));
     }
     super.validateWhereClause(select);
+  }
+
+  /** Positions in GROUP BY count the columns that a star stands for. */
+  private void expandStars(SqlSelect select) {
+    SqlNodeList items = new SqlNodeList(select.getSelectList().getParserPosition());
+    for (SqlNode item : select.getSelectList()) {
+      items.addAll(
+          QueryRewriter.isStar(item)
+              ? expandStar(SqlNodeList.of(item), select, false)
+              : List.of(item));
+    }
+    select.setSelectList(items);
   }
 
   private SqlNode hideIfOuter(SqlIdentifier id, SqlSelect select) {

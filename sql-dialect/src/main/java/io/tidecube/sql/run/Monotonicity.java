@@ -111,7 +111,8 @@ final class Monotonicity {
       return null;
     }
     if (to == SqlType.TIMESTAMPTZ) {
-      return fromWallClock(ends(lows, highs), zone);
+      // Midnights are too far apart for a clock change to reorder them.
+      return from == SqlType.DATE ? ends(lows, highs) : fromWallClock(ends(lows, highs), zone);
     }
     boolean steady =
         keepsOffset(lows[0], highs[0], zone)
@@ -143,9 +144,14 @@ final class Monotonicity {
     return onePart ? fromWallClock(ends(lows, highs), zone) : null;
   }
 
-  /** Intervals that compare equal can still differ, so only products of numbers are bounded. */
+  /**
+   * Values that compare equal can still be written differently, as intervals can and as zeros of
+   * different scales are, so those products are not bounded.
+   */
   private @Nullable Bounds scale(Object[] lows, Object[] highs, int varying) {
-    return lows[varying] instanceof Number && lows[1 - varying] instanceof Number
+    return lows[varying] instanceof Number
+            && lows[1 - varying] instanceof Number factor
+            && factor.doubleValue() != 0
         ? ends(lows, highs)
         : null;
   }
