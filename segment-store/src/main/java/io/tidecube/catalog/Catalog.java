@@ -1,0 +1,141 @@
+package io.tidecube.catalog;
+
+import io.tidecube.files.FileStore;
+import io.tidecube.segment.FileSink;
+import java.sql.DriverManager;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * An open store. Safe for any number of threads and processes. Every method that returns normally
+ * has made its change durable; one that changes something may throw {@link
+ * CommitOutcomeUnknownException}.
+ */
+public final class Catalog implements AutoCloseable {
+  private static final Map<StoreAddress, Catalog> SHARED = new HashMap<>();
+
+  private final Database database;
+  private final FileStore files;
+  private final Snapshots snapshots;
+  private final QueryHistory history;
+  private int users = 1;
+
+  /** A catalog with connections of its own. Prefer {@link #open}. */
+  public Catalog(ConnectionSource connections, FileStore files, Clock clock) {
+    this.files = files;
+    database = new Database(connections, clock);
+    snapshots = new Snapshots(database);
+    history = new QueryHistory(database);
+  }
+
+  /**
+   * Opens a store, creating it if it is new. Within a JVM, callers share one catalog, and each
+   * closes it exactly once.
+   */
+  public static Catalog open(StoreAddress address) {
+    synchronized (SHARED) {
+      Catalog catalog = SHARED.get(address);
+      if (catalog == null) {
+        catalog =
+            new Catalog(
+                () -> DriverManager.getConnection(address.catalogUrl()),
+                address.files(),
+                Clock.systemUTC());
+        SHARED.put(address, catalog);
+      } else {
+        catalog.users++;
+      }
+      return catalog;
+    }
+  }
+
+  /** The store's identity. */
+  public String storeId() {
+    return database.storeId();
+  }
+
+  public FileStore files() {
+    return files;
+  }
+
+  public Clock clock() {
+    return database.clock();
+  }
+
+  /**
+   * Every cube, by name, with every commit that has returned in any process. While nothing has
+   * changed, this is one read of one row, and gives the same list.
+   */
+  public List<CubeSnapshot> snapshots() {
+    return snapshots.all();
+  }
+
+  /** The cube of a name, in any letter case. As fresh and cheap as {@link #snapshots}. */
+  public Optional<CubeSnapshot> find(String name) {
+    return snapshots.all().stream().filter(cube -> cube.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  /** Empty once the cube is dropped, even if another has taken its name. */
+  public Optional<CubeSnapshot> findByUuid(String uuid) {
+    return snapshots.byUuid(uuid);
+  }
+
+  /** As {@link #find}, but a missing cube is the user's error. */
+  public CubeSnapshot snapshot(String name) {
+    return find(name)
+        .orElseThrow(
+            () -> Cubes.notFound(name, snapshots.all().stream().map(CubeSnapshot::name).toList()));
+  }
+
+  /** Where a writer puts its files for as long as it is not fenced. */
+  public FileSink sink(Writer writer) {
+    return new FileSink(files, FileNames.prefix(storeId(), writer));
+  }
+
+  public Cubes cubes() {
+    return new Cubes(database, snapshots);
+  }
+
+  public StreamCommits commits() {
+    return new StreamCommits(database);
+  }
+
+  public Rejects rejects() {
+    return new Rejects(database);
+  }
+
+  public Segments segments() {
+    return new Segments(database);
+  }
+
+  public CommittedFiles committedFiles() {
+    return new CommittedFiles(database);
+  }
+
+  public Leases leases() {
+    return new Leases(database);
+  }
+
+  public Jobs jobs() {
+    return new Jobs(database);
+  }
+
+  public QueryHistory history() {
+    return history;
+  }
+
+  @Override
+  public void close() {
+    synchronized (SHARED) {
+      if (--users != 0) {
+        return;
+      }
+      SHARED.values().remove(this);
+    }
+    history.flushOrLog();
+    database.close();
+  }
+}

@@ -1,0 +1,241 @@
+package io.tidecube.catalog;
+
+import io.tidecube.catalog.CubeState.Mode;
+import io.tidecube.cube.Cube;
+import io.tidecube.cube.CubeChange;
+import io.tidecube.cube.CubeFile;
+import io.tidecube.cuboid.Cuboid;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.Names;
+import io.tidecube.error.TidecubeException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Creates, changes, stops and drops cubes. Each such step fences the cube's stream writer. */
+public final class Cubes {
+  /** What applying a file did. */
+  public enum Outcome {
+    CREATED,
+    UPDATED,
+    UNCHANGED
+  }
+
+  /** The outcome, and the definition now in force. */
+  public record Applied(Outcome outcome, String uuid, Cube cube, int definitionVersion) {}
+
+  private final Database database;
+  private final Snapshots snapshots;
+
+  Cubes(Database database, Snapshots snapshots) {
+    this.database = database;
+    this.snapshots = snapshots;
+  }
+
+  /** As {@link #apply(String)}, for a caller that has named the cube apart from its file. */
+  public Applied apply(String name, String cubeFile) {
+    String declared = CubeFile.parse(cubeFile, null).name();
+    if (!declared.equalsIgnoreCase(name)) {
+      throw new TidecubeException(
+          ErrorCode.INVALID_REQUEST,
+          "The cube file is named "
+              + declared
+              + ", but was sent as "
+              + name
+              + ". Use one name for both.");
+    }
+    return apply(cubeFile);
+  }
+
+  /** Creates the cube that a file names, or changes it. A paused or failed cube stays so. */
+  public Applied apply(String cubeFile) {
+    Cube fresh = CubeFile.parse(cubeFile, null);
+    return database.write(
+        transaction ->
+            uuidOf(transaction, fresh.name())
+                .map(uuid -> update(transaction, uuid, cubeFile))
+                .orElseGet(() -> create(transaction, fresh)));
+  }
+
+  private static Applied create(Transaction transaction, Cube cube) {
+    String uuid = UUID.randomUUID().toString();
+    transaction.update(
+        "INSERT INTO cubes VALUES (?, ?, 0, 1, 1, ?, NULL, 0, 0, ?, 0)",
+        uuid,
+        key(cube.name()),
+        Mode.RUNNING,
+        Json.write(StreamProgress.NONE));
+    transaction.update("INSERT INTO definitions VALUES (?, ?, '[]')", uuid, Json.write(cube));
+    CubeRow.changed(transaction, uuid);
+    return new Applied(Outcome.CREATED, uuid, cube, 1);
+  }
+
+  private static Applied update(Transaction transaction, String uuid, String cubeFile) {
+    CubeRow row = CubeRow.find(transaction, uuid).orElseThrow();
+    Cube before = CubeRow.definition(transaction, uuid);
+    Cube after = CubeFile.parse(cubeFile, before);
+    if (after.meansTheSameAs(before)) {
+      return new Applied(Outcome.UNCHANGED, uuid, before, row.definitionVersion());
+    }
+    CubeChange change = new CubeChange(before, after);
+    if (!transaction.texts("SELECT id FROM segments WHERE cube = ? LIMIT 1", uuid).isEmpty()) {
+      change.checkAgainstStoredData();
+    }
+    if (!change.keepsSegmentsValid()) {
+      transaction.update("UPDATE definitions SET plan = '[]' WHERE cube = ?", uuid);
+      transaction.update("DELETE FROM query_history WHERE cube = ?", uuid);
+    }
+    transaction.update(
+        "UPDATE definitions SET definition = ? WHERE cube = ?", Json.write(after), uuid);
+    transaction.update(
+        "UPDATE cubes SET definition_version = definition_version + 1, epoch = epoch + 1 WHERE uuid = ?",
+        uuid);
+    row.save(
+        transaction,
+        change.keepsTopic() ? row.progress() : row.progress().movedTo(null, Map.of(), List.of()));
+    return new Applied(Outcome.UPDATED, uuid, after, row.definitionVersion() + 1);
+  }
+
+  /** Forgets a cube at once. Its files stay for the queries that are running. */
+  public void drop(String name) {
+    database.change(
+        transaction -> {
+          String uuid = existing(transaction, name);
+          CommittedFiles.retireAll(transaction, uuid);
+          Jobs.cancelAll(transaction, uuid);
+          transaction.update("DELETE FROM cubes WHERE uuid = ?", uuid);
+          CubeRow.changed(transaction, uuid);
+        });
+  }
+
+  /** No record is committed after this returns. Queries and compaction go on. */
+  public void pause(String name) {
+    database.change(
+        transaction -> enter(transaction, existing(transaction, name), Mode.PAUSED, null, false));
+  }
+
+  /**
+   * Lets a paused or failed cube run again, and leaves a running one alone.
+   *
+   * @param acceptGap lets the next writer skip records that are gone; see {@link
+   *     StreamCommits#begin}
+   */
+  public void resume(String name, boolean acceptGap) {
+    database.change(
+        transaction -> {
+          String uuid = existing(transaction, name);
+          if (acceptGap
+              || CubeRow.find(transaction, uuid).orElseThrow().state().mode() != Mode.RUNNING) {
+            enter(transaction, uuid, Mode.RUNNING, null, acceptGap);
+          }
+        });
+  }
+
+  /**
+   * Fences the cube's stream writer, and makes a new one for the definition now in force.
+   *
+   * @throws StopWritingException if the cube is paused, failed or dropped
+   */
+  public Writer.Ingestion startWriter(String uuid) {
+    return database.write(
+        transaction -> {
+          CubeRow row =
+              CubeRow.find(transaction, uuid)
+                  .filter(found -> found.state().mode() == Mode.RUNNING)
+                  .orElseThrow(
+                      () -> new StopWritingException("The cube is paused, failed or dropped."));
+          enter(transaction, uuid, Mode.RUNNING, null, row.state().gapAccepted());
+          return new Writer.Ingestion(
+              uuid,
+              row.state().epoch() + 1,
+              row.definitionVersion(),
+              CubeRow.definition(transaction, uuid));
+        });
+  }
+
+  /**
+   * Stops the cube until it is resumed.
+   *
+   * @throws StopWritingException if the writer is fenced, and so has no say
+   */
+  public void fail(Writer.Ingestion writer, String error) {
+    database.change(
+        transaction ->
+            enter(
+                transaction,
+                CubeRow.checked(transaction, writer).uuid(),
+                Mode.FAILED,
+                error,
+                false));
+  }
+
+  /** Sets the cuboid plan, unless the cube has been redefined or dropped since the snapshot. */
+  public boolean setPlan(CubeSnapshot plannedFor, List<Cuboid> plan) {
+    String uuid = plannedFor.uuid();
+    if (snapshots
+        .byUuid(uuid)
+        .filter(
+            now ->
+                now.definitionVersion() == plannedFor.definitionVersion()
+                    && now.plan().equals(plan))
+        .isPresent()) {
+      return true;
+    }
+    return database.write(
+        transaction -> {
+          if (transaction.update(
+                  "UPDATE cubes SET plan_version = plan_version + 1 WHERE uuid = ? AND definition_version = ?",
+                  uuid,
+                  plannedFor.definitionVersion())
+              == 0) {
+            return false;
+          }
+          transaction.update(
+              "UPDATE definitions SET plan = ? WHERE cube = ?", Json.write(plan), uuid);
+          CubeRow.changed(transaction, uuid);
+          return true;
+        });
+  }
+
+  private static void enter(
+      Transaction transaction,
+      String uuid,
+      Mode mode,
+      @Nullable String error,
+      boolean gapAccepted) {
+    transaction.update(
+        "UPDATE cubes SET epoch = epoch + 1, mode = ?, error = ?, gap_accepted = ? WHERE uuid = ?",
+        mode,
+        error,
+        gapAccepted ? 1 : 0,
+        uuid);
+    CubeRow.changed(transaction, uuid);
+  }
+
+  private static String key(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  private static Optional<String> uuidOf(Transaction transaction, String name) {
+    return transaction.texts("SELECT uuid FROM cubes WHERE name = ?", key(name)).stream()
+        .findFirst();
+  }
+
+  static String existing(Transaction transaction, String name) {
+    return uuidOf(transaction, name)
+        .orElseThrow(() -> notFound(name, transaction.texts("SELECT name FROM cubes")));
+  }
+
+  static TidecubeException notFound(String name, List<String> names) {
+    return new TidecubeException(
+        ErrorCode.NOT_FOUND,
+        "There is no cube "
+            + name
+            + "."
+            + Names.didYouMean(name, names)
+            + " Apply a cube file to create one.");
+  }
+}

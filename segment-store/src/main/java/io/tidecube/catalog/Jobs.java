@@ -1,0 +1,167 @@
+package io.tidecube.catalog;
+
+import io.tidecube.catalog.Job.State;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queue of jobs, and the last ones to have ended. A job runs under one of the {@link Leases}.
+ */
+public final class Jobs {
+  private static final int MAX_ENDED = 200;
+  private static final int MAX_WAITING = 200;
+  private static final String FREE =
+      "SELECT * FROM jobs WHERE ended_at IS NULL AND (lease IS NULL OR lease NOT IN (SELECT id FROM leases))"
+          + " ORDER BY number LIMIT 1";
+
+  private final Database database;
+
+  Jobs(Database database) {
+    this.database = database;
+  }
+
+  public Job submit(String cubeName, Job.Request request) {
+    return database.write(
+        transaction -> {
+          String uuid = Cubes.existing(transaction, cubeName);
+          if (transaction.texts("SELECT id FROM jobs WHERE ended_at IS NULL").size()
+              >= MAX_WAITING) {
+            throw new TidecubeException(
+                ErrorCode.LIMIT_EXCEEDED,
+                MAX_WAITING + " jobs are waiting already. Wait for some, or cancel them.");
+          }
+          transaction.update(
+              "DELETE FROM jobs WHERE ended_at IS NOT NULL AND id NOT IN"
+                  + " (SELECT id FROM jobs WHERE ended_at IS NOT NULL ORDER BY ended_at DESC, number DESC LIMIT ?)",
+              MAX_ENDED);
+          String id = UUID.randomUUID().toString();
+          transaction.update(
+              "INSERT INTO jobs SELECT ?, COALESCE(MAX(number), 0) + 1, ?, ?, ?, ?, NULL, 0, NULL, ?, NULL FROM jobs",
+              id,
+              uuid,
+              CubeRow.definition(transaction, uuid).name(),
+              Json.write(request),
+              State.QUEUED,
+              transaction.now());
+          return get(transaction, id);
+        });
+  }
+
+  /** A missing job is the user's error. */
+  public Job get(String id) {
+    return database.lookUp(transaction -> get(transaction, id));
+  }
+
+  /** Newest first. */
+  public List<Job> list() {
+    return database.lookUp(
+        transaction -> transaction.query("SELECT * FROM jobs ORDER BY number DESC", Jobs::read));
+  }
+
+  /** Ends a job, unless it has ended. The steps that it has committed stay. */
+  public Job cancel(String id) {
+    return database.write(
+        transaction -> {
+          transaction.update(
+              "UPDATE jobs SET state = ?, ended_at = ? WHERE id = ? AND ended_at IS NULL",
+              State.CANCELLED,
+              transaction.now(),
+              id);
+          return get(transaction, id);
+        });
+  }
+
+  static void cancelAll(Transaction transaction, String cubeUuid) {
+    transaction.update(
+        "UPDATE jobs SET state = ?, error = ?, ended_at = ? WHERE cube = ? AND ended_at IS NULL",
+        State.CANCELLED,
+        "The cube was dropped.",
+        transaction.now(),
+        cubeUuid);
+  }
+
+  /** Whether a job is queued, or was running under a lease that has ended. */
+  public boolean anyFree() {
+    return database.lookUp(transaction -> transaction.first(FREE, Jobs::read)).isPresent();
+  }
+
+  /** Starts the oldest free job. */
+  public Optional<Job> claim(String lease) {
+    return database.write(
+        transaction -> {
+          Leases.check(transaction, lease);
+          return transaction
+              .first(FREE, Jobs::read)
+              .map(
+                  job -> {
+                    transaction.update(
+                        "UPDATE jobs SET state = ?, lease = ? WHERE id = ?",
+                        State.RUNNING,
+                        lease,
+                        job.id());
+                    return get(transaction, job.id());
+                  });
+        });
+  }
+
+  /** Records progress, and tells whether the job should go on under this lease. */
+  public boolean report(String id, String lease, double progress) {
+    return database.write(
+        transaction ->
+            transaction.update(
+                    "UPDATE jobs SET progress = ? WHERE id = ? AND lease = ? AND ended_at IS NULL",
+                    progress,
+                    id,
+                    lease)
+                == 1);
+  }
+
+  /** Ends a job that is still this lease's: with an error as failed, and otherwise as done. */
+  public void finish(String id, String lease, @Nullable String error) {
+    database.change(
+        transaction ->
+            transaction.update(
+                "UPDATE jobs SET state = ?, error = ?, ended_at = ?, progress = COALESCE(?, progress)"
+                    + " WHERE id = ? AND lease = ? AND ended_at IS NULL",
+                error == null ? State.SUCCEEDED : State.FAILED,
+                error,
+                transaction.now(),
+                error == null ? Double.valueOf(1) : null,
+                id,
+                lease));
+  }
+
+  private static Job get(Transaction transaction, String id) {
+    return transaction
+        .first("SELECT * FROM jobs WHERE id = ?", Jobs::read, id)
+        .orElseThrow(
+            () ->
+                new TidecubeException(
+                    ErrorCode.NOT_FOUND,
+                    "There is no job "
+                        + id
+                        + ". Only the last "
+                        + MAX_ENDED
+                        + " to have ended are kept."));
+  }
+
+  private static Job read(ResultSet row) throws SQLException {
+    return new Job(
+        row.getString("id"),
+        row.getString("cube"),
+        row.getString("cube_name"),
+        Json.read(row.getString("request"), Job.Request.class),
+        State.valueOf(row.getString("state")),
+        row.getDouble("progress"),
+        row.getString("error"),
+        Instant.ofEpochMilli(row.getLong("created_at")),
+        row.getObject("ended_at") == null ? null : Instant.ofEpochMilli(row.getLong("ended_at")));
+  }
+}

@@ -1,0 +1,58 @@
+package io.tidecube.catalog;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.UUID;
+
+/**
+ * The leases under which jobs and compactions write. One that is not renewed may be ended by
+ * anyone, and an ended lease never comes back, so a wrong clock can waste work but cannot lose
+ * data.
+ */
+public final class Leases {
+  public static final Duration TERM = Duration.ofSeconds(30);
+
+  private final Database database;
+
+  Leases(Database database) {
+    this.database = database;
+  }
+
+  public String take() {
+    String id = UUID.randomUUID().toString().replace("-", "");
+    database.change(
+        transaction ->
+            transaction.update(
+                "INSERT INTO leases VALUES (?, ?)", id, transaction.now().plus(TERM)));
+    return id;
+  }
+
+  /** Extends those of the leases that have not ended. */
+  public void renew(Collection<String> leases) {
+    database.change(
+        transaction ->
+            leases.forEach(
+                id ->
+                    transaction.update(
+                        "UPDATE leases SET expires_at = ? WHERE id = ?",
+                        transaction.now().plus(TERM),
+                        id)));
+  }
+
+  /** Fences the lease's writers. A job that it was running is free to be picked up. */
+  public void end(String lease) {
+    database.change(transaction -> transaction.update("DELETE FROM leases WHERE id = ?", lease));
+  }
+
+  public void endExpired() {
+    database.change(
+        transaction ->
+            transaction.update("DELETE FROM leases WHERE expires_at < ?", transaction.now()));
+  }
+
+  static void check(Transaction transaction, String lease) {
+    if (transaction.texts("SELECT id FROM leases WHERE id = ?", lease).isEmpty()) {
+      throw new StopWritingException("The lease of this work has ended.");
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.tidecube.catalog;
+
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** The catalog's tables, and the version of the whole stored format. */
+final class Schema {
+  static final int FORMAT_VERSION = 1;
+
+  private static final String TABLES =
+      """
+      CREATE TABLE IF NOT EXISTS store (
+        id TEXT NOT NULL, format_version INTEGER NOT NULL, version BIGINT NOT NULL);
+      CREATE TABLE IF NOT EXISTS cubes (
+        uuid TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, version BIGINT NOT NULL,
+        definition_version INTEGER NOT NULL, epoch BIGINT NOT NULL, mode TEXT NOT NULL, error TEXT,
+        gap_accepted INTEGER NOT NULL, bytes BIGINT NOT NULL, progress TEXT NOT NULL,
+        plan_version BIGINT NOT NULL);
+      CREATE TABLE IF NOT EXISTS definitions (
+        cube TEXT PRIMARY KEY REFERENCES cubes ON DELETE CASCADE,
+        definition TEXT NOT NULL, plan TEXT NOT NULL);
+      CREATE TABLE IF NOT EXISTS segments (
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, id TEXT NOT NULL,
+        segment TEXT NOT NULL, PRIMARY KEY (cube, id));
+      CREATE TABLE IF NOT EXISTS files (
+        path TEXT PRIMARY KEY, cube TEXT NOT NULL, bytes BIGINT NOT NULL, replaced_at BIGINT);
+      CREATE TABLE IF NOT EXISTS rejects (
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, first_number BIGINT NOT NULL,
+        committed_at BIGINT NOT NULL, records BYTEA NOT NULL, PRIMARY KEY (cube, first_number));
+      CREATE INDEX IF NOT EXISTS rejects_by_age ON rejects (cube, committed_at);
+      CREATE TABLE IF NOT EXISTS ledger (
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, horizon BIGINT NOT NULL,
+        events BIGINT NOT NULL, PRIMARY KEY (cube, horizon));
+      CREATE TABLE IF NOT EXISTS query_history (
+        cube TEXT PRIMARY KEY REFERENCES cubes ON DELETE CASCADE, entries TEXT NOT NULL);
+      CREATE TABLE IF NOT EXISTS leases (id TEXT PRIMARY KEY, expires_at BIGINT NOT NULL);
+      CREATE TABLE IF NOT EXISTS jobs (
+        id TEXT PRIMARY KEY, number BIGINT NOT NULL, cube TEXT NOT NULL, cube_name TEXT NOT NULL,
+        request TEXT NOT NULL, state TEXT NOT NULL, lease TEXT, progress DOUBLE PRECISION NOT NULL,
+        error TEXT, created_at BIGINT NOT NULL, ended_at BIGINT)
+      """;
+
+  private Schema() {}
+
+  /** Checks the format before it changes anything, creates what is missing, and gives the id. */
+  static String prepare(Transaction connection) {
+    if (connection.hasTable("store")) {
+      int format =
+          connection
+              .first("SELECT format_version FROM store", row -> row.getInt(1))
+              .orElse(FORMAT_VERSION);
+      if (format > FORMAT_VERSION) {
+        throw new TidecubeException(
+            ErrorCode.NOT_SUPPORTED,
+            "This store has format %s, and this Tidecube reads up to format %s. Run a newer Tidecube."
+                .formatted(format, FORMAT_VERSION));
+      }
+    }
+    connection.letReadersRunBesideWriters();
+    connection.beginWrite();
+    Stream.of(TABLES.split(";", -1)).forEach(connection::execute);
+    connection.update(
+        "INSERT INTO store SELECT ?, ?, 0 WHERE NOT EXISTS (SELECT 1 FROM store)",
+        UUID.randomUUID().toString(),
+        FORMAT_VERSION);
+    String id = connection.texts("SELECT id FROM store").get(0);
+    connection.commit();
+    return id;
+  }
+}

@@ -1,0 +1,118 @@
+package io.tidecube.catalog;
+
+import io.tidecube.cube.Cube;
+import io.tidecube.parquet.StoredFile;
+import io.tidecube.segment.Part;
+import io.tidecube.segment.Segment;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * Replaces segments, all or none. Each change throws {@link InputsAlreadyReplacedException} unless
+ * every input is current, and {@link StopWritingException} once the writer is fenced.
+ */
+public final class Segments {
+  /** The events that retention removed for being before a time, in microseconds. */
+  public record LedgerEntry(long horizon, long events) {}
+
+  private final Database database;
+
+  Segments(Database database) {
+    this.database = database;
+  }
+
+  /** Swaps segments for others with the same events. A file may pass from one to the other. */
+  public void replace(Writer writer, List<Segment> inputs, List<Segment> outputs) {
+    if (!eventsFrom(Long.MIN_VALUE, inputs).equals(eventsFrom(Long.MIN_VALUE, outputs))) {
+      throw new IllegalArgumentException(
+          "A replacement must keep the number of events of every day");
+    }
+    database.change(transaction -> swap(transaction, writer, inputs, outputs));
+  }
+
+  /**
+   * Swaps segments for others that hold only their events from a horizon on, and enters the rest in
+   * the ledger. Nothing changes if the cube's retention no longer reaches that horizon.
+   */
+  public void expire(Writer writer, List<Segment> inputs, List<Segment> outputs, long horizon) {
+    if (!eventsFrom(horizon, inputs).equals(eventsFrom(Long.MIN_VALUE, outputs))) {
+      throw new IllegalArgumentException(
+          "Retention must remove just the events before its horizon");
+    }
+    long removed =
+        inputs.stream().mapToLong(Segment::events).sum()
+            - outputs.stream().mapToLong(Segment::events).sum();
+    database.change(
+        transaction -> {
+          Cube cube = CubeRow.definition(transaction, CubeRow.checked(transaction, writer).uuid());
+          if (Expiry.horizon(cube, transaction.now()) < horizon) {
+            throw new InputsAlreadyReplacedException(inputs.get(0).id());
+          }
+          swap(transaction, writer, inputs, outputs);
+          transaction.update(
+              "INSERT INTO ledger VALUES (?, ?, ?)"
+                  + " ON CONFLICT (cube, horizon) DO UPDATE SET events = ledger.events + excluded.events",
+              writer.cubeUuid(),
+              horizon,
+              removed);
+        });
+  }
+
+  /** Oldest first. A cube's COUNT(*) is its accepted records less the events here. */
+  public List<LedgerEntry> ledger(String cubeUuid) {
+    return database.lookUp(
+        transaction ->
+            transaction.query(
+                "SELECT horizon, events FROM ledger WHERE cube = ? ORDER BY horizon",
+                row -> new LedgerEntry(row.getLong(1), row.getLong(2)),
+                cubeUuid));
+  }
+
+  private static Map<Long, Long> eventsFrom(long horizon, List<Segment> segments) {
+    Map<Long, Long> events = new HashMap<>();
+    segments.forEach(
+        segment ->
+            segment
+                .eventsByDay()
+                .tailMap(horizon)
+                .forEach((day, count) -> events.merge(day, count, Long::sum)));
+    return events;
+  }
+
+  private static void swap(
+      Transaction transaction, Writer writer, List<Segment> inputs, List<Segment> outputs) {
+    String uuid = CubeRow.checked(transaction, writer).uuid();
+    for (Segment input : inputs) {
+      if (transaction.update("DELETE FROM segments WHERE cube = ? AND id = ?", uuid, input.id())
+          != 1) {
+        throw new InputsAlreadyReplacedException(input.id());
+      }
+    }
+    outputs.forEach(output -> insert(transaction, uuid, output));
+    Map<String, Long> unused = filesOf(inputs);
+    filesOf(outputs)
+        .forEach(
+            (path, bytes) -> {
+              if (unused.remove(path) == null) {
+                CommittedFiles.add(transaction, writer, path, bytes);
+              }
+            });
+    unused.keySet().forEach(path -> CommittedFiles.retire(transaction, uuid, path));
+    CubeRow.changed(transaction, uuid);
+  }
+
+  static void insert(Transaction transaction, String uuid, Segment segment) {
+    transaction.update(
+        "INSERT INTO segments VALUES (?, ?, ?)", uuid, segment.id(), Json.write(segment));
+  }
+
+  /** Sizes by path. No file may be in two of the segments. */
+  static Map<String, Long> filesOf(List<Segment> segments) {
+    return segments.stream()
+        .flatMap(segment -> segment.parts().stream())
+        .map(Part::file)
+        .collect(Collectors.toMap(StoredFile::path, StoredFile::bytes));
+  }
+}

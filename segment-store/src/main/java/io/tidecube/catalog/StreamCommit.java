@@ -1,0 +1,39 @@
+package io.tidecube.catalog;
+
+import io.tidecube.segment.Segment;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * All that came of the records between two sets of offsets.
+ *
+ * @param offsets the offsets read, by partition; one that has not moved may be left out
+ * @param segments hold exactly the accepted events
+ * @param rejects hold exactly the rejected records
+ * @param backlog about how many records are still to read. While it is large, compaction yields.
+ */
+public record StreamCommit(
+    Map<Integer, Range> offsets,
+    RecordCounts counts,
+    List<Segment> segments,
+    List<RejectBatch> rejects,
+    long backlog)
+    implements Serializable {
+  /** The offsets {@code [from, to)}. */
+  public record Range(long from, long to) implements Serializable {}
+
+  public StreamCommit {
+    long events = segments.stream().mapToLong(Segment::events).sum();
+    long rejected = rejects.stream().mapToLong(RejectBatch::size).sum();
+    long read = offsets.values().stream().mapToLong(range -> range.to - range.from).sum();
+    if (events != counts.accepted()
+        || rejected != counts.rejected()
+        || counts.total() > read
+        || offsets.values().stream().anyMatch(range -> range.to < range.from)) {
+      throw new IllegalArgumentException(
+          "%s events and %s rejects from offsets %s do not make %s"
+              .formatted(events, rejected, offsets, counts));
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package io.tidecube.catalog;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a cube has read its topic.
+ *
+ * @param topicId null until a writer has found the topic
+ * @param offsets the next offset to read, by partition
+ * @param sequence the number of the last commit
+ * @param backlog the records still to read after the last commit, as far as its writer knew
+ */
+public record StreamProgress(
+    @Nullable String topicId,
+    Map<Integer, Long> offsets,
+    List<Gap> gaps,
+    RecordCounts counts,
+    long sequence,
+    long backlog,
+    @Nullable Instant lastCommit) {
+  static final StreamProgress NONE =
+      new StreamProgress(null, Map.of(), List.of(), RecordCounts.NONE, 0, 0, null);
+
+  public StreamProgress {
+    offsets = Collections.unmodifiableMap(new TreeMap<>(offsets));
+    gaps = List.copyOf(gaps);
+  }
+
+  StreamProgress movedTo(@Nullable String topic, Map<Integer, Long> start, List<Gap> skipped) {
+    return new StreamProgress(
+        topic,
+        start,
+        Stream.concat(gaps.stream(), skipped.stream()).toList(),
+        counts,
+        sequence,
+        backlog,
+        lastCommit);
+  }
+}
