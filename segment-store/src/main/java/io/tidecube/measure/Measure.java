@@ -59,6 +59,11 @@ public record Measure(Kind kind, List<Field> inputs, int parameter) implements S
     return new Measure(total.kind == Kind.SUM ? Kind.TOP_SUM : Kind.TOP_COUNT, inputs, capacity);
   }
 
+  /** The same measure, but if it is a counter, one that drops no key when it is written. */
+  public Measure uncapped() {
+    return counter() ? new Measure(kind, inputs, Integer.MAX_VALUE) : this;
+  }
+
   public boolean counter() {
     return kind == Kind.TOP_SUM || kind == Kind.TOP_COUNT;
   }

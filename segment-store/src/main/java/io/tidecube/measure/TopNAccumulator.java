@@ -143,7 +143,7 @@ public final class TopNAccumulator implements Accumulator {
     BytesColumn storedKeys = keys.stored();
     for (int i = 0; i < groups.count(); i++) {
       counter.summarize(groups.row(i), measure.parameter(), summary);
-      if (madeFromTotals) {
+      if (madeFromTotals && !measure.equals(measure.uncapped())) {
         // A query that ranks NULL totals first can find them in the stored totals.
         summary.dropNullTotals();
       }

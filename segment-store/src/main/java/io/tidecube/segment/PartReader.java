@@ -18,7 +18,7 @@ public final class PartReader {
   private static final int ENTRY_OVERHEAD_BYTES = 256;
   private static final int FOOTER_EXPANSION = 12;
 
-  private record ChunkKey(String path, int rowGroup, int column) {}
+  private record ChunkKey(RowGroup.Id rowGroup, int column) {}
 
   private final FileStore files;
   private final @Nullable Cache<ChunkKey, Column> columns;
@@ -61,9 +61,9 @@ public final class PartReader {
         });
   }
 
-  Column cached(String path, int rowGroup, int column, Supplier<Column> decode) {
+  Column cached(RowGroup.Id rowGroup, int column, Supplier<Column> decode) {
     return columns == null
         ? decode.get()
-        : columns.get(new ChunkKey(path, rowGroup, column), key -> decode.get());
+        : columns.get(new ChunkKey(rowGroup, column), key -> decode.get());
   }
 }

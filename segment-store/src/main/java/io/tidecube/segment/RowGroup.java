@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One row group of a {@link Part}, whose columns are decoded when asked for. */
 public final class RowGroup {
+  /** Names a row group among all files, for ever. */
+  public record Id(String path, int index) {}
+
   private final PartReader reader;
   private final Part part;
   private final ParquetFile file;
@@ -48,7 +51,7 @@ public final class RowGroup {
       public Column column(int column) {
         Column values = loaded[column];
         if (values == null) {
-          values = reader.cached(part.file().path(), index, column, () -> decode(column));
+          values = reader.cached(id(), column, () -> decode(column));
           loaded[column] = values;
         }
         return values;
@@ -61,6 +64,10 @@ public final class RowGroup {
     Column values = file.read(index, column, schema.get(column).type());
     boolean constant = values instanceof CodedColumn coded && coded.dictionary().size() == 1;
     return column <= part.cuboid().keys().size() || constant ? values : values.plain();
+  }
+
+  public Id id() {
+    return new Id(part.file().path(), index);
   }
 
   public Cuboid cuboid() {

@@ -8,10 +8,12 @@ import io.tidecube.sql.value.ValueErrors;
 import io.tidecube.sql.value.ValueOrder;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlKind;
@@ -59,8 +61,30 @@ public final class Aggregation {
     return call.getAggregation().getKind() == SqlKind.GROUPING;
   }
 
+  /**
+   * One row of an Aggregate, from the values of one grouping set's keys and an aggregator for each
+   * call that is not a GROUPING.
+   */
+  public static Object[] row(
+      Aggregate aggregate,
+      ImmutableBitSet groupingSet,
+      @Nullable Object[] keys,
+      Aggregator[] aggregators) {
+    List<@Nullable Object> row = new ArrayList<>(aggregate.getGroupCount() + aggregators.length);
+    int nextKey = 0;
+    for (int column : aggregate.getGroupSet()) {
+      row.add(groupingSet.get(column) ? keys[nextKey++] : null);
+    }
+    int next = 0;
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      row.add(
+          isGrouping(call) ? (Object) grouping(call, groupingSet) : aggregators[next++].result());
+    }
+    return row.toArray();
+  }
+
   /** The value of {@code GROUPING(...)} in the rows of one grouping set. */
-  public static long grouping(AggregateCall call, ImmutableBitSet groupingSet) {
+  private static long grouping(AggregateCall call, ImmutableBitSet groupingSet) {
     long bits = 0;
     for (int column : call.getArgList()) {
       bits = bits << 1 | (groupingSet.get(column) ? 0 : 1);

@@ -12,7 +12,6 @@ import java.util.Map;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 
 /** Hash aggregation, once for each grouping set. */
 final class Grouping {
@@ -39,7 +38,9 @@ final class Grouping {
     List<Object[]> rows = new ArrayList<>();
     for (ImmutableBitSet set : aggregate.getGroupSets()) {
       for (Group group : groups(input, set.asList())) {
-        interpreter.add(rows, result(group, set));
+        interpreter.add(
+            rows,
+            Aggregation.row(aggregate, set, pick(group.firstRow, set.asList()), group.aggregators));
       }
     }
     return rows;
@@ -68,21 +69,6 @@ final class Grouping {
   private Group newGroup(Object[] row) {
     return new Group(
         row, aggregations.stream().map(Aggregation::newAggregator).toArray(Aggregator[]::new));
-  }
-
-  private Object[] result(Group group, ImmutableBitSet set) {
-    List<@Nullable Object> row = new ArrayList<>();
-    for (int key : aggregate.getGroupSet()) {
-      row.add(set.get(key) ? group.firstRow[key] : null);
-    }
-    int next = 0;
-    for (AggregateCall call : aggregate.getAggCallList()) {
-      row.add(
-          Aggregation.isGrouping(call)
-              ? (Object) Aggregation.grouping(call, set)
-              : group.aggregators[next++].result());
-    }
-    return row.toArray();
   }
 
   private static Object[] pick(Object[] row, List<Integer> columns) {

@@ -1,0 +1,25 @@
+package io.tidecube.query;
+
+import io.tidecube.access.Identity;
+import java.time.ZoneId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query to run.
+ *
+ * @param zone the session's zone, or null for that of the cube which the query names first
+ * @param useCache whether cached results and cached partial results may serve
+ * @param parameters see {@link Session}
+ */
+public record QueryRequest(
+    String sql,
+    @Nullable ZoneId zone,
+    boolean useCache,
+    List<@Nullable Object> parameters,
+    Identity caller) {
+  /** A query with no parameters, from a caller who may read everything. */
+  public QueryRequest(String sql, @Nullable ZoneId zone, boolean useCache) {
+    this(sql, zone, useCache, List.of(), Identity.LOCAL);
+  }
+}

@@ -1,0 +1,37 @@
+package io.tidecube.query;
+
+import io.tidecube.query.pushdown.Trace;
+import io.tidecube.query.routing.Route;
+import io.tidecube.sql.SqlColumn;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * A query's answer.
+ *
+ * @param rows values boxed as their {@link SqlType} says
+ * @param zone the zone in which the query ran, and in which to show its times
+ * @param exact false if a sketch function or an unproven top-N was used
+ * @param bounds for an unproven top-N, the bounds of each ranked key's total, in rank order
+ */
+public record QueryResult(
+    List<SqlColumn> columns,
+    List<Object[]> rows,
+    ZoneId zone,
+    boolean exact,
+    List<Trace.Bounds> bounds,
+    List<String> warnings,
+    Stats stats) {
+  QueryResult with(Stats others) {
+    return new QueryResult(columns, rows, zone, exact, bounds, warnings, others);
+  }
+
+  /** How the answer was found. A cached answer has no routes. */
+  public record Stats(Duration elapsed, boolean cached, List<Route> routes) {
+    /** Stored rows that were read, not events. */
+    public long rowsScanned() {
+      return routes.stream().mapToLong(Route::rows).sum();
+    }
+  }
+}

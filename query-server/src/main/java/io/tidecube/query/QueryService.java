@@ -1,0 +1,244 @@
+package io.tidecube.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.tidecube.access.Identity;
+import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.catalog.CubeState;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import io.tidecube.query.pushdown.CubeAccess;
+import io.tidecube.query.pushdown.CubeScans;
+import io.tidecube.query.pushdown.CubeTable;
+import io.tidecube.query.pushdown.Trace;
+import io.tidecube.query.scan.Scanner;
+import io.tidecube.segment.PartReader;
+import io.tidecube.segment.Segment;
+import io.tidecube.sql.Session;
+import io.tidecube.sql.SqlColumn;
+import io.tidecube.sql.SqlType;
+import io.tidecube.sql.plan.Plan;
+import io.tidecube.sql.run.Interpreter;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Answers SQL over the cubes of a catalog. Each query sees one snapshot of them. Thread-safe. */
+public final class QueryService implements AutoCloseable {
+  private static final List<SqlColumn> EXPLAIN_COLUMNS =
+      List.of(new SqlColumn("QUERY PLAN", SqlType.TEXT));
+
+  private final Catalog catalog;
+  private final QueryLimits limits;
+  private final PartReader reader;
+  private final Scanner scanner;
+  private final Admission admission;
+  private final PlanCache plans = new PlanCache();
+  private final ResultCache results;
+  private final QueryMetrics metrics;
+  private final Map<Long, Execution> running = new ConcurrentHashMap<>();
+  private final AtomicLong lastId = new AtomicLong();
+
+  /** The types of a query's parameters and of its result. */
+  public record Description(List<SqlType> parameterTypes, List<SqlColumn> columns) {}
+
+  public QueryService(Catalog catalog, MeterRegistry meters) {
+    this(catalog, meters, QueryLimits.forThisMachine());
+  }
+
+  public QueryService(Catalog catalog, MeterRegistry meters, QueryLimits limits) {
+    this.catalog = catalog;
+    this.limits = limits;
+    reader = new PartReader(catalog.files(), limits.cacheBytes() * 11 / 16);
+    scanner = new Scanner(limits.cores(), limits.groupBytes(), limits.cacheBytes() / 4);
+    results = new ResultCache(limits.cacheBytes() / 16);
+    admission = new Admission(limits.cores());
+    metrics = new QueryMetrics(meters, limits.slow(), running);
+  }
+
+  /** Loads the planner's classes, which takes most of a second, so that no caller has to. */
+  public void warmUp() {
+    plans.plan(
+        "SELECT n % 2, COUNT(*) FROM generate_series(1, 2) n WHERE now() > '2020-01-01' GROUP BY 1 ORDER BY 2 LIMIT 1",
+        List.of());
+  }
+
+  /** Plans a query without running it. */
+  public Description describe(String sql, Identity caller) {
+    Plan plan = plans.plan(sql, visibleTo(caller));
+    return new Description(
+        plan.parameterTypes(), plan.explain() ? EXPLAIN_COLUMNS : plan.columns());
+  }
+
+  public QueryResult execute(QueryRequest request) {
+    return execute(request, new Cancellation());
+  }
+
+  /** A query that is wrong, or that its cubes cannot answer, gets a {@link TidecubeException}. */
+  public QueryResult execute(QueryRequest request, Cancellation cancellation) {
+    long id = lastId.incrementAndGet();
+    Execution execution = new Execution(id, request, cancellation, limits.time());
+    QueryResult result = null;
+    running.put(id, execution);
+    try {
+      result = answer(execution);
+      return result;
+    } finally {
+      running.remove(id);
+      metrics.ended(execution, result);
+    }
+  }
+
+  /** The caller's own queries, or for an operator everyone's, oldest first. */
+  public List<RunningQuery> running(Identity caller) {
+    return running.values().stream()
+        .filter(execution -> mayControl(caller, execution))
+        .map(Execution::describe)
+        .sorted(Comparator.comparingLong(RunningQuery::id))
+        .toList();
+  }
+
+  public void kill(long id, Identity caller) {
+    Execution execution = running.get(id);
+    if (execution == null || !mayControl(caller, execution)) {
+      throw new TidecubeException(
+          ErrorCode.NOT_FOUND,
+          "Query " + id + " is not running. It may have ended; run: tidecube queries");
+    }
+    execution.cancellation().cancel("The query was killed by " + caller.name() + ".");
+  }
+
+  private static boolean mayControl(Identity caller, Execution execution) {
+    return caller.operator() || caller.name().equals(execution.request().caller().name());
+  }
+
+  private List<CubeSnapshot> visibleTo(Identity caller) {
+    return catalog.snapshots().stream().filter(cube -> caller.mayRead(cube.name())).toList();
+  }
+
+  private QueryResult answer(Execution execution) {
+    QueryRequest request = execution.request();
+    List<CubeSnapshot> visible = visibleTo(request.caller());
+    Plan plan = plans.plan(request.sql(), visible);
+    List<CubeSnapshot> named =
+        plan.tables().stream()
+            .filter(CubeTable.class::isInstance)
+            .flatMap(table -> visible.stream().filter(cube -> cube.name().equals(table.name())))
+            .toList();
+    ZoneId zone =
+        request.zone() != null
+            ? request.zone()
+            : named.isEmpty() ? ZoneOffset.UTC : named.get(0).cube().time().zone();
+
+    Supplier<ResultCache.Entry> compute =
+        () -> execution.admitted(admission, check -> run(plan, named, zone, request, check));
+    boolean cacheable =
+        request.useCache()
+            && !plan.explain()
+            && !named.isEmpty()
+            && named.size() == plan.tables().size();
+    ResultCache.Entry entry =
+        cacheable
+            ? results.get(
+                new ResultCache.Key(
+                    plan,
+                    zone,
+                    request.parameters(),
+                    named.stream().map(CubeSnapshot::version).toList()),
+                execution::checkCancelled,
+                compute)
+            : compute.get();
+    named.forEach(
+        cube ->
+            entry
+                .trace()
+                .needs(cube.cube())
+                .forEach(need -> catalog.history().record(cube.uuid(), need, request.sql())));
+    QueryResult.Stats stats = entry.result().stats();
+    return entry
+        .result()
+        .with(new QueryResult.Stats(execution.elapsed(), stats.cached(), stats.routes()));
+  }
+
+  private ResultCache.Entry run(
+      Plan plan,
+      List<CubeSnapshot> named,
+      ZoneId zone,
+      QueryRequest request,
+      Runnable checkCancelled) {
+    Trace trace = new Trace();
+    named.forEach(cube -> warnOfState(cube, trace));
+    Map<String, List<Segment>> segments =
+        named.stream().collect(Collectors.toMap(CubeSnapshot::name, CubeSnapshot::segments));
+    CubeAccess access =
+        new CubeAccess(
+            cube -> requireNonNull(segments.get(cube.name())),
+            reader,
+            scanner,
+            request.useCache() && !plan.explain(),
+            limits.rows(),
+            checkCancelled,
+            trace);
+    Session session = new Session(zone, catalog.clock().instant(), request.parameters());
+    List<Object[]> rows =
+        new Interpreter(session, new CubeScans(plan.root(), access), checkCancelled, limits.rows())
+            .run(plan.root());
+
+    QueryResult.Stats stats = new QueryResult.Stats(Duration.ZERO, false, trace.routes());
+    QueryResult result =
+        plan.explain()
+            ? new QueryResult(
+                EXPLAIN_COLUMNS, explanation(trace), zone, true, List.of(), trace.warnings(), stats)
+            : new QueryResult(
+                plan.columns(),
+                new ArrayList<>(rows),
+                zone,
+                trace.exact(),
+                trace.bounds(),
+                trace.warnings(),
+                stats);
+    return new ResultCache.Entry(result, trace, session.clockReads() == 0);
+  }
+
+  private static List<Object[]> explanation(Trace trace) {
+    List<?> lines = trace.routes().isEmpty() ? List.of("No stored rows are read") : trace.routes();
+    return lines.stream().map(line -> new Object[] {line.toString()}).toList();
+  }
+
+  private static void warnOfState(CubeSnapshot snapshot, Trace trace) {
+    String cube = "Cube " + snapshot.name();
+    if (snapshot.state().mode() == CubeState.Mode.PAUSED) {
+      trace.warn(
+          cube
+              + " is paused, so its latest events are missing. Run: tidecube resume "
+              + snapshot.name());
+    } else if (snapshot.state().mode() == CubeState.Mode.FAILED) {
+      trace.warn(
+          cube + " has failed, so its latest events are missing. " + snapshot.state().error());
+    }
+    if (!snapshot.progress().gaps().isEmpty()) {
+      trace.warn(
+          cube
+              + " has a gap: Kafka lost records before they were read. See: tidecube status "
+              + snapshot.name());
+    }
+  }
+
+  @Override
+  public void close() {
+    running
+        .values()
+        .forEach(execution -> execution.cancellation().cancel("The server is stopping."));
+    scanner.close();
+  }
+}

@@ -1,0 +1,139 @@
+package io.tidecube.query.pushdown;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidecube.query.pushdown.RelationScanner.Tally;
+import io.tidecube.query.scan.Groups;
+import io.tidecube.sql.aggregate.Aggregation;
+import io.tidecube.sql.aggregate.Aggregator;
+import io.tidecube.sql.run.Interpreter;
+import io.tidecube.sql.value.ValueOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Computes an Aggregate over a cube. Each grouping set is routed on its own, and takes one scan for
+ * each way in which its terms split the groups; usually they do not, and one scan does it all.
+ */
+final class CubeAggregate {
+  /** A term of the call at some position. */
+  private record Placed(int call, Term term) {}
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Group(@Nullable Object[] keys, Aggregator[] aggregators) {}
+
+  private final Aggregate aggregate;
+  private final CubeRelation relation;
+  private final RelationScanner scanner;
+  private final Runnable checkCancelled;
+  private final List<Recipe> recipes = new ArrayList<>();
+  private final Map<List<RexNode>, List<Placed>> termsBySplits = new LinkedHashMap<>();
+
+  CubeAggregate(
+      Aggregate aggregate, CubeRelation relation, CubeAccess access, Interpreter interpreter) {
+    this.aggregate = aggregate;
+    this.relation = relation;
+    scanner = new RelationScanner(relation, access, interpreter);
+    checkCancelled = access.checkCancelled();
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      if (!Aggregation.isGrouping(call)) {
+        Recipes cookbook = new Recipes(relation, aggregate, call, interpreter);
+        Recipe recipe = cookbook.recipe();
+        recipe
+            .terms()
+            .forEach(
+                term ->
+                    termsBySplits
+                        .computeIfAbsent(term.splits(), unused -> new ArrayList<>())
+                        .add(new Placed(recipes.size(), term)));
+        recipes.add(recipe);
+        if (cookbook.isSketch()) {
+          access.trace().approximate(List.of());
+        }
+      }
+    }
+    if (termsBySplits.isEmpty()) {
+      termsBySplits.put(List.of(), List.of());
+    }
+  }
+
+  List<Object[]> rows() {
+    List<Object[]> rows = new ArrayList<>();
+    for (ImmutableBitSet set : aggregate.getGroupSets()) {
+      List<RexNode> keys = set.asList().stream().map(relation.columns()::get).toList();
+      if (termsBySplits.keySet().equals(Set.of(List.<RexNode>of()))) {
+        scan(keys, List.of(), this::newGroup, group -> rows.add(row(group, set)));
+      } else {
+        Map<List<?>, Group> groups = new LinkedHashMap<>();
+        Function<@Nullable Object[], Group> find =
+            values -> groups.computeIfAbsent(ValueOrder.rowKey(values), unused -> newGroup(values));
+        if (keys.isEmpty()) {
+          groups.put(List.of(), newGroup(new Object[0]));
+        }
+        termsBySplits.keySet().forEach(splits -> scan(keys, splits, find, group -> {}));
+        groups.values().forEach(group -> rows.add(row(group, set)));
+      }
+    }
+    return rows;
+  }
+
+  private void scan(
+      List<RexNode> keys,
+      List<RexNode> splits,
+      Function<@Nullable Object[], Group> groupOf,
+      Consumer<Group> whenFed) {
+    List<Placed> terms = requireNonNull(termsBySplits.get(splits));
+    List<Tally> tallies =
+        terms.stream().flatMap(placed -> tallies(placed.term)).distinct().toList();
+    List<int[]> positions =
+        terms.stream()
+            .map(placed -> tallies(placed.term).mapToInt(tallies::indexOf).toArray())
+            .toList();
+    Groups groups = scanner.scan(CubeRelation.concat(keys, splits), tallies);
+    @Nullable Object[] results = new Object[tallies.size()];
+    for (int number = 0; number < groups.size(); number++) {
+      if (number % 1024 == 0) {
+        checkCancelled.run();
+      }
+      Group group = groupOf.apply(groups.keys(number, 0, keys.size()));
+      @Nullable Object[] splitValues =
+          groups.keys(number, keys.size(), keys.size() + splits.size());
+      for (int tally = 0; tally < results.length; tally++) {
+        results[tally] = groups.result(number, tally);
+      }
+      for (int i = 0; i < terms.size(); i++) {
+        int[] wanted = positions.get(i);
+        @Nullable Object[] own = new Object[wanted.length];
+        Arrays.setAll(own, position -> results[wanted[position]]);
+        terms.get(i).term.feed().into(group.aggregators[terms.get(i).call], splitValues, own);
+      }
+      whenFed.accept(group);
+    }
+  }
+
+  private static Stream<Tally> tallies(Term term) {
+    return term.measures().stream().map(measure -> new Tally(measure, term.filter()));
+  }
+
+  private Group newGroup(@Nullable Object[] keys) {
+    Aggregator[] aggregators = new Aggregator[recipes.size()];
+    Arrays.setAll(aggregators, call -> recipes.get(call).newAggregator().get());
+    return new Group(keys, aggregators);
+  }
+
+  private Object[] row(Group group, ImmutableBitSet set) {
+    return Aggregation.row(aggregate, set, group.keys, group.aggregators);
+  }
+}

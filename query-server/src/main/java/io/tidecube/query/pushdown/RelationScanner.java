@@ -1,0 +1,147 @@
+package io.tidecube.query.pushdown;
+
+import io.tidecube.column.Field;
+import io.tidecube.cube.Cube;
+import io.tidecube.cuboid.Cuboid;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import io.tidecube.measure.Measure;
+import io.tidecube.query.routing.Routing;
+import io.tidecube.query.scan.Attachment;
+import io.tidecube.query.scan.Computed;
+import io.tidecube.query.scan.Groups;
+import io.tidecube.query.scan.PartialKeys;
+import io.tidecube.query.scan.Scan;
+import io.tidecube.segment.Segment;
+import io.tidecube.sql.run.Interpreter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Routes and runs scans of one {@link CubeRelation}. */
+final class RelationScanner {
+  /** A measure over the events of a group that pass a filter. */
+  record Tally(Measure measure, @Nullable RexNode filter) {}
+
+  private final CubeRelation relation;
+  private final CubeAccess access;
+  private final Interpreter interpreter;
+  private final Map<RexNode, Computed> compiled = new HashMap<>();
+
+  RelationScanner(CubeRelation relation, CubeAccess access, Interpreter interpreter) {
+    this.relation = relation;
+    this.access = access;
+    this.interpreter = interpreter;
+  }
+
+  /** What such a scan would need, at the cube's grain. */
+  Cuboid need(List<RexNode> keys, List<Tally> tallies) {
+    List<Field> fields =
+        relation.fieldsOf(CubeRelation.concat(relation.conditions(), others(keys, tallies)));
+    List<Measure> measures =
+        tallies.stream()
+            .map(Tally::measure)
+            .distinct()
+            .sorted(Comparator.comparing(Measure::toString))
+            .toList();
+    return new Cuboid(relation.cube().time().grain(), fields, measures);
+  }
+
+  private List<RexNode> others(List<RexNode> keys, List<Tally> tallies) {
+    List<RexNode> others = new ArrayList<>(keys);
+    tallies.stream().map(Tally::filter).filter(Objects::nonNull).forEach(others::add);
+    relation.joins().forEach(joined -> others.addAll(joined.conditions()));
+    return others;
+  }
+
+  Groups scan(List<RexNode> keys, List<Tally> tallies) {
+    Cube cube = relation.cube();
+    Cuboid need = need(keys, tallies);
+    Refusals.checkStored(cube, need);
+    List<Segment> segments = access.segments().apply(cube);
+    TimeExpressions time =
+        new TimeExpressions(relation.conditions(), others(keys, tallies), interpreter);
+    Routing routing = new Routing(cube, segments, need, time, access.reader());
+    Scan scan = compile(keys, tallies);
+    PartialKeys partials =
+        access.cachePartials()
+            ? ScanSignature.of(relation, keys, tallies, time, interpreter)
+            : PartialKeys.NONE;
+    Groups groups = access.scanner().run(scan, routing.reads(), partials, access.checkCancelled());
+    if (groups.size() > access.maxRows()) {
+      throw new TidecubeException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The query has more than "
+              + access.maxRows()
+              + " groups. Group by less, or narrow the filter.");
+    }
+    access.trace().read(cube, routing.routes(groups.rowsRead()), routing.needs());
+    if (!segments.isEmpty() && !time.parts().isEmpty()) {
+      GrainCuts cuts = new GrainCuts(cube, segments, interpreter);
+      time.parts().stream()
+          .flatMap(part -> cuts.warning(part).stream())
+          .findFirst()
+          .ifPresent(access.trace()::warn);
+    }
+    return groups;
+  }
+
+  private Scan compile(List<RexNode> keys, List<Tally> tallies) {
+    List<RexNode> conditions = new ArrayList<>(relation.conditions());
+    // Routing has applied most of a condition on time, so it goes last, when the fewest rows are
+    // left.
+    conditions.sort(
+        Comparator.comparing(
+            condition -> CubeRelation.inputs(condition).get(CubeRelation.TIME_INPUT)));
+    List<RexNode> own = takeWithin(conditions, relation.fields().size());
+    List<Attachment> attachments = new ArrayList<>();
+    for (CubeRelation.Joined joined : relation.joins()) {
+      attachments.add(
+          JoinMatcher.attach(
+              joined,
+              joined.outer() ? joined.conditions() : takeWithin(conditions, joined.end()),
+              interpreter));
+    }
+    return new Scan(
+        relation.fields(),
+        compile(own),
+        attachments,
+        compile(conditions),
+        compile(keys),
+        tallies.stream()
+            .map(
+                tally ->
+                    new Scan.Tally(
+                        tally.measure, tally.filter == null ? null : compile(tally.filter)))
+            .toList());
+  }
+
+  /** Removes and gives the conditions that read only the first columns of the scanned row. */
+  private static List<RexNode> takeWithin(List<RexNode> conditions, int columns) {
+    List<RexNode> within =
+        conditions.stream()
+            .filter(condition -> CubeRelation.inputs(condition).length() <= columns)
+            .toList();
+    conditions.removeAll(within);
+    return within;
+  }
+
+  private List<Computed> compile(List<RexNode> expressions) {
+    return expressions.stream().map(this::compile).toList();
+  }
+
+  private Computed compile(RexNode expression) {
+    return compiled.computeIfAbsent(
+        expression,
+        node ->
+            new Computed(
+                CubeRelation.inputs(node).asList(),
+                interpreter.compile(node),
+                relation.plainField(node)));
+  }
+}

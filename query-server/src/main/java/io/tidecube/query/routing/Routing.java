@@ -1,0 +1,160 @@
+package io.tidecube.query.routing;
+
+import io.tidecube.cube.Cube;
+import io.tidecube.cuboid.Cuboid;
+import io.tidecube.cuboid.TimeLevel;
+import io.tidecube.measure.Measure;
+import io.tidecube.segment.Level;
+import io.tidecube.segment.Part;
+import io.tidecube.segment.PartReader;
+import io.tidecube.segment.RowGroup;
+import io.tidecube.segment.Segment;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The stored rows that answer one need: each piece of each segment from its cheapest part. */
+public final class Routing {
+  private static final double MIN_SHARE_TO_MATTER = 0.1;
+
+  private final Cube cube;
+  private final Cuboid need;
+  private final PartReader reader;
+  private final List<Read> reads = new ArrayList<>();
+  private final Map<Cuboid, Usage> usages = new LinkedHashMap<>();
+  private final Map<TimeLevel, Double> eventsByLevel = new EnumMap<>(TimeLevel.class);
+
+  /** The use made of one cuboid. */
+  private record Usage(Map<Level, Integer> segments, String reason) {}
+
+  /** The need's level is ignored. Some root of the cube must cover it. */
+  public Routing(Cube cube, List<Segment> segments, Cuboid need, TimeUse use, PartReader reader) {
+    this.cube = cube;
+    this.need = need;
+    this.reader = reader;
+    for (Segment segment : segments) {
+      route(segment, TimeCutter.cut(segment, cube.time(), use));
+    }
+  }
+
+  private void route(Segment segment, List<TimePiece> pieces) {
+    Map<TimeLevel, Part> parts = new EnumMap<>(TimeLevel.class);
+    IdentityHashMap<Part, LongArrayList> ranges = new IdentityHashMap<>();
+    for (TimePiece piece : pieces) {
+      eventsByLevel.merge(piece.level(), piece.events(), Double::sum);
+      Part part =
+          parts.computeIfAbsent(
+              piece.level(), level -> segment.cheapest(need.withLevel(level)).orElseThrow());
+      LongArrayList known = ranges.get(part);
+      if (known == null) {
+        known = new LongArrayList();
+        ranges.put(part, known);
+        usages
+            .computeIfAbsent(
+                part.cuboid(),
+                unused ->
+                    new Usage(
+                        new EnumMap<>(Level.class),
+                        whyNotSmaller(segment, part, need.withLevel(piece.level()))))
+            .segments
+            .merge(segment.level(), 1, Integer::sum);
+      }
+      long from = part.cuboid().level().floor(piece.from(), cube.time().zone());
+      if (!known.isEmpty() && known.topLong() >= from) {
+        known.popLong();
+      } else {
+        known.add(from);
+      }
+      known.add(piece.to());
+    }
+    for (Part part : segment.parts()) {
+      LongArrayList known = ranges.get(part);
+      if (known != null) {
+        addReads(segment, part, known);
+      }
+    }
+  }
+
+  private void addReads(Segment segment, Part part, LongArrayList ranges) {
+    double costPerRow = (double) part.cost(need) / part.rows();
+    for (RowGroup group : reader.rowGroups(part)) {
+      LongArrayList overlapping = new LongArrayList();
+      for (int i = 0; i < ranges.size(); i += 2) {
+        if (ranges.getLong(i) <= group.maxTime() && ranges.getLong(i + 1) > group.minTime()) {
+          overlapping.addAll(ranges.subList(i, i + 2));
+        }
+      }
+      if (!overlapping.isEmpty()) {
+        reads.add(
+            new Read(group, segment.minTime(), overlapping, Math.round(costPerRow * group.size())));
+      }
+    }
+  }
+
+  /** Names what the smaller cuboid that comes nearest to the need lacks. */
+  private static String whyNotSmaller(Segment segment, Part chosen, Cuboid need) {
+    return segment.parts().stream()
+        .filter(part -> part.rows() < chosen.rows() && !part.cuboid().covers(need))
+        .map(Part::cuboid)
+        .min(Comparator.comparingInt(cuboid -> lacks(cuboid, need).size()))
+        .map(
+            cuboid ->
+                "the nearest smaller cuboid, "
+                    + cuboid.level()
+                    + " by "
+                    + cuboid.keys()
+                    + ", lacks "
+                    + lacks(cuboid, need).stream()
+                        .map(Object::toString)
+                        .collect(Collectors.joining(" and ")))
+        .orElse("no cheaper cuboid is built for these segments");
+  }
+
+  private static List<Object> lacks(Cuboid cuboid, Cuboid need) {
+    List<Object> lacking = new ArrayList<>(need.keys());
+    lacking.removeAll(cuboid.keys());
+    for (Measure measure : need.measures()) {
+      if (!cuboid.provides(measure)) {
+        lacking.add(measure);
+      }
+    }
+    if (cuboid.level().compareTo(need.level()) > 0) {
+      lacking.add("time by " + need.level());
+    }
+    return lacking;
+  }
+
+  public List<Read> reads() {
+    return reads;
+  }
+
+  /** The need at each level of time at which a fair share of the events in range was needed. */
+  public List<Cuboid> needs() {
+    double total = eventsByLevel.values().stream().mapToDouble(Double::doubleValue).sum();
+    return eventsByLevel.entrySet().stream()
+        .filter(level -> level.getValue() >= total * MIN_SHARE_TO_MATTER)
+        .map(level -> need.withLevel(level.getKey()))
+        .toList();
+  }
+
+  /** Takes the number of rows that were read from each cuboid. */
+  public List<Route> routes(Map<Cuboid, Long> rows) {
+    List<Route> routes = new ArrayList<>();
+    usages.forEach(
+        (cuboid, usage) ->
+            routes.add(
+                new Route(
+                    cube.name(),
+                    cuboid,
+                    usage.segments,
+                    rows.getOrDefault(cuboid, 0L),
+                    usage.reason)));
+    return routes;
+  }
+}

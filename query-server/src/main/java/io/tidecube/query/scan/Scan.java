@@ -1,0 +1,28 @@
+package io.tidecube.query.scan;
+
+import io.tidecube.column.Field;
+import io.tidecube.measure.Measure;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Work for the kernel.
+ *
+ * @param fields the first columns of the scanned row, starting with the time
+ * @param filters conditions on the cube's own fields
+ * @param joinedFilters conditions that hold after the attachments are joined
+ */
+public record Scan(
+    List<Field> fields,
+    List<Computed> filters,
+    List<Attachment> attachments,
+    List<Computed> joinedFilters,
+    List<Computed> keys,
+    List<Tally> tallies) {
+  /** A measure to merge, over the rows of each group that pass a filter. */
+  public record Tally(Measure measure, @Nullable Computed filter) {}
+
+  int width() {
+    return fields.size() + attachments.stream().mapToInt(Attachment::width).sum();
+  }
+}
