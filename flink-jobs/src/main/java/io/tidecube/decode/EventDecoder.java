@@ -5,7 +5,6 @@ import io.tidecube.column.ColumnType;
 import io.tidecube.column.Events;
 import io.tidecube.column.Field;
 import io.tidecube.cube.Cube;
-import io.tidecube.decode.Rejection.Kind;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,30 +80,29 @@ public final class EventDecoder {
   }
 
   /** Adds a record to the batch and gives null, or gives the reason why it was left out. */
-  public @Nullable Rejection add(byte[] record, int from, int to) {
+  public @Nullable String add(byte[] record, int from, int to) {
     if (sinks.length == 0) {
       beginBatch();
     }
     if (to - from > MAX_RECORD_BYTES) {
-      return new Rejection(
-          Kind.UNREADABLE, "The record is longer than " + MAX_RECORD_BYTES + " bytes.");
+      return "The record is longer than " + MAX_RECORD_BYTES + " bytes.";
     }
     try {
       format.scan(record, from, to);
     } catch (Refusal unreadable) {
-      return new Rejection(Kind.UNREADABLE, unreadable.why());
+      return unreadable.why();
     }
     if (timeToken.kind == Token.Kind.NULL) {
       String path = String.join(".", cube.reading(cube.time().field()).path());
-      return new Rejection(Kind.NO_TIME, "The event has no time: " + path + " is missing or null.");
+      return "The event has no time: " + path + " is missing or null.";
     }
     long time;
     try {
       time = eventTime();
     } catch (Refusal unfit) {
-      return rejection(Kind.BAD_TIME, cube.time().field(), timeToken, unfit);
+      return rejection(cube.time().field(), timeToken, unfit);
     }
-    Rejection rejection = readValues();
+    String rejection = readValues();
     if (rejection == null) {
       append(time);
     }
@@ -121,7 +119,7 @@ public final class EventDecoder {
     return time;
   }
 
-  private @Nullable Rejection readValues() {
+  private @Nullable String readValues() {
     for (Slot slot : declared) {
       slot.isNull = slot.token.kind == Token.Kind.NULL;
       if (!slot.isNull) {
@@ -129,7 +127,7 @@ public final class EventDecoder {
           slot.value.read(slot.token);
         } catch (Refusal unfit) {
           if (!slot.nullOnError) {
-            return rejection(Kind.BAD_VALUE, slot.field, slot.token, unfit);
+            return rejection(slot.field, slot.token, unfit);
           }
           slot.isNull = true;
         }
@@ -154,8 +152,8 @@ public final class EventDecoder {
     rows++;
   }
 
-  private static Rejection rejection(Kind kind, Field field, Token token, Refusal unfit) {
-    return new Rejection(kind, field.name() + ": " + token.quoted() + " " + unfit.why() + ".");
+  private static String rejection(Field field, Token token, Refusal unfit) {
+    return field.name() + ": " + token.quoted() + " " + unfit.why() + ".";
   }
 
   private void beginBatch() {

@@ -11,7 +11,6 @@ import io.tidecube.column.LongColumn;
 import io.tidecube.cube.Cube;
 import io.tidecube.cube.CubeFile;
 import io.tidecube.cuboid.TimeLevel;
-import io.tidecube.decode.Rejection.Kind;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -55,11 +54,11 @@ class EventDecoderTest {
   /** The value of a field as text, or the reason for the rejection. */
   private static String read(Cube cube, Field field, String record) {
     EventDecoder decoder = new EventDecoder(cube, NOW);
-    Rejection rejection = add(decoder, record);
+    String rejection = add(decoder, record);
     Events events = decoder.finish().events();
     assertThat(events.size()).isEqualTo(rejection == null ? 1 : 0);
     return rejection != null
-        ? rejection.reason()
+        ? rejection
         : String.valueOf(events.values(field.id()).box(field.type(), 0));
   }
 
@@ -67,7 +66,7 @@ class EventDecoderTest {
     return read(cube, cube.dimensions().get(0), "{" + TIME + "," + members + "}");
   }
 
-  private static Rejection add(EventDecoder decoder, String record) {
+  private static String add(EventDecoder decoder, String record) {
     // Bytes on both sides show up any read outside the record.
     byte[] padded = ("9\"" + record + "9\"}").getBytes(UTF_8);
     return decoder.add(padded, 2, padded.length - 3);
@@ -287,9 +286,8 @@ class EventDecoderTest {
           {"x":"\\u12g4"}   | expected a hexadecimal digit at byte 11
           """)
   void saysWhereARecordDoesNotParse(String record, String reason) {
-    Rejection rejection = add(new EventDecoder(withColumn("integer"), NOW), record);
-    assertThat(rejection.kind()).isEqualTo(Kind.UNREADABLE);
-    assertThat(rejection.reason()).contains(reason);
+    String rejection = add(new EventDecoder(withColumn("integer"), NOW), record);
+    assertThat(rejection).contains(reason);
   }
 
   @Test
@@ -318,8 +316,7 @@ class EventDecoderTest {
     Cube cube = cube("grain: day", "varchar", "retention: 400d");
     EventDecoder decoder = new EventDecoder(cube, NOW);
     assertThat(add(decoder, "{" + TIME + ",\"v\":\"a\"}")).isNull();
-    assertThat(add(decoder, "{" + TIME + ",\"v\":\"b\",\"unused\":\"x\"}").kind())
-        .isEqualTo(Kind.BAD_VALUE);
+    assertThat(add(decoder, "{" + TIME + ",\"v\":\"b\",\"unused\":\"x\"}")).startsWith("unused: ");
     assertThat(add(decoder, "{\"ts\":\"2020-01-01\",\"v\":\"c\"}")).isNull();
     assertThat(add(decoder, "{" + TIME + ",\"unused\":1}")).isNull();
 

@@ -111,6 +111,10 @@ public final class Catalog implements AutoCloseable {
     return new Segments(database);
   }
 
+  public Dictionaries dictionaries() {
+    return new Dictionaries(database);
+  }
+
   public CommittedFiles committedFiles() {
     return new CommittedFiles(database);
   }

@@ -26,6 +26,13 @@ final class Schema {
         segment TEXT NOT NULL, PRIMARY KEY (cube, id));
       CREATE TABLE IF NOT EXISTS files (
         path TEXT PRIMARY KEY, cube TEXT NOT NULL, bytes BIGINT NOT NULL, replaced_at BIGINT);
+      CREATE TABLE IF NOT EXISTS dictionaries (
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, field INTEGER NOT NULL,
+        sizes TEXT NOT NULL, PRIMARY KEY (cube, field));
+      CREATE TABLE IF NOT EXISTS dictionary_files (
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, field INTEGER NOT NULL,
+        position BIGINT NOT NULL, path TEXT NOT NULL UNIQUE, file TEXT NOT NULL,
+        PRIMARY KEY (cube, field, position));
       CREATE TABLE IF NOT EXISTS rejects (
         cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, first_number BIGINT NOT NULL,
         committed_at BIGINT NOT NULL, records BYTEA NOT NULL, PRIMARY KEY (cube, first_number));

@@ -20,8 +20,12 @@ public record StreamCommit(
     List<RejectBatch> rejects,
     long backlog)
     implements Serializable {
-  /** The offsets {@code [from, to)}. */
-  public record Range(long from, long to) implements Serializable {}
+  /** The offsets {@code [from, to)}, and the Kafka leader epoch of the last of them, or -1. */
+  public record Range(long from, long to, int leaderEpoch) implements Serializable {
+    public Range(long from, long to) {
+      this(from, to, -1);
+    }
+  }
 
   public StreamCommit {
     long events = segments.stream().mapToLong(Segment::events).sum();

@@ -4,6 +4,7 @@ import io.tidecube.segment.Segment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a stream writer records. Each method throws {@link StopWritingException} once it is fenced.
@@ -20,11 +21,15 @@ public final class StreamCommits {
    * the broker. This uses up the operator's {@link CubeState#gapAccepted acceptance of a gap},
    * without which the topic id and the known offsets must stay as they are.
    *
+   * @param topicId null while the topic does not exist
    * @param offsets for a new topic id these replace all others; otherwise the others stay
    * @param gaps what is skipped, which stays on record
    */
   public void begin(
-      Writer.Ingestion writer, String topicId, Map<Integer, Long> offsets, List<Gap> gaps) {
+      Writer.Ingestion writer,
+      @Nullable String topicId,
+      Map<Integer, Long> offsets,
+      List<Gap> gaps) {
     database.change(
         transaction -> {
           CubeRow row = CubeRow.checked(transaction, writer);
@@ -59,10 +64,12 @@ public final class StreamCommits {
           CubeRow row = CubeRow.checked(transaction, writer);
           StreamProgress before = row.progress();
           Map<Integer, Long> offsets = new HashMap<>(before.offsets());
+          Map<Integer, Integer> epochs = new HashMap<>(before.leaderEpochs());
           commit
               .offsets()
               .forEach(
                   (partition, range) -> {
+                    epochs.put(partition, range.leaderEpoch());
                     Long stored = offsets.put(partition, range.to());
                     if (stored != null && stored != range.from()) {
                       throw new RestartFromCatalogException(
@@ -82,6 +89,7 @@ public final class StreamCommits {
               new StreamProgress(
                   before.topicId(),
                   offsets,
+                  epochs,
                   before.gaps(),
                   before.counts().plus(commit.counts()),
                   sequence,

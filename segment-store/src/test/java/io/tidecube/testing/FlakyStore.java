@@ -27,6 +27,7 @@ public final class FlakyStore implements FileStore {
   private final StoreAddress address;
   private final FileStore files;
   private final AtomicLong stepsLeft = new AtomicLong(Long.MAX_VALUE);
+  private volatile boolean onlyAtCommits;
 
   public FlakyStore(StoreAddress address) {
     this.address = address;
@@ -42,6 +43,11 @@ public final class FlakyStore implements FileStore {
 
   public void crashAfter(long steps) {
     stepsLeft.set(steps);
+  }
+
+  /** Leaves out the steps within a transaction, which are all alike to its caller. */
+  public void stepOnlyAtCommits() {
+    onlyAtCommits = true;
   }
 
   public void recover() {
@@ -68,7 +74,7 @@ public final class FlakyStore implements FileStore {
     InvocationHandler handler =
         (proxy, method, arguments) -> {
           boolean commits = arguments != null && "COMMIT".equals(arguments[0]);
-          if (commits || method.getName().equals("executeUpdate")) {
+          if (commits || (!onlyAtCommits && method.getName().equals("executeUpdate"))) {
             catalogStep();
           }
           Object result = call(real, method, arguments);

@@ -1,0 +1,115 @@
+package io.tidecube.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidecube.catalog.RecordCounts;
+import io.tidecube.catalog.RejectBatch;
+import io.tidecube.catalog.StreamCommit;
+import io.tidecube.catalog.StreamCommit.Range;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import io.tidecube.kafka.Topic;
+import io.tidecube.segment.Segment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.CheckpointingMode;
+
+/**
+ * Publishes all that it has received at each aligned barrier, in one transaction. It keeps it
+ * across a checkpoint that is aborted. On any failure it deletes nothing: the sweeper decides.
+ */
+final class Committer extends Stage {
+  private static final Duration TOPIC_CHECK_LIMIT = Duration.ofSeconds(30);
+
+  private final StreamJob job;
+  private final Map<Integer, Range> offsets = new HashMap<>();
+  private final Map<Integer, Long> backlog = new HashMap<>();
+  private final List<Segment> segments = new ArrayList<>();
+  private final List<RejectBatch> rejects = new ArrayList<>();
+  private RecordCounts counts = RecordCounts.NONE;
+
+  Committer(StreamJob job) {
+    this.job = job;
+  }
+
+  @Override
+  public void open() {
+    Configuration settings = getContainingTask().getJobConfiguration();
+    if (!CheckpointingOptions.isCheckpointingEnabled(settings)
+        || CheckpointingOptions.getCheckpointingMode(settings) != CheckpointingMode.EXACTLY_ONCE
+        || CheckpointingOptions.isUnalignedCheckpointEnabled(settings)) {
+      throw new TidecubeException(
+          ErrorCode.NOT_SUPPORTED,
+          "Ingestion needs aligned, exactly-once checkpoints. Remove the Flink setting that overrides them.");
+    }
+  }
+
+  @Override
+  void accept(Parcel parcel) {
+    if (parcel instanceof Parcel.Receipt receipt) {
+      receipt
+          .offsets()
+          .forEach((partition, range) -> offsets.merge(partition, range, Committer::join));
+      backlog.putAll(receipt.backlog());
+      rejects.addAll(receipt.rejects());
+      counts = counts.plus(receipt.counts());
+    } else {
+      segments.add(((Parcel.Written) parcel).segment());
+    }
+  }
+
+  private static Range join(Range first, Range second) {
+    if (first.to() != second.from()) {
+      throw new IllegalStateException("Offsets " + second + " do not follow " + first);
+    }
+    return new Range(first.from(), second.to(), second.leaderEpoch());
+  }
+
+  @Override
+  public void prepareSnapshotPreBarrier(long checkpointId)
+      throws ExecutionException, InterruptedException {
+    if (offsets.isEmpty() && segments.isEmpty()) {
+      return;
+    }
+    long started = System.nanoTime();
+    checkTopic();
+    long behind = backlog.values().stream().mapToLong(Long::longValue).sum();
+    JobServices services = job.services();
+    services
+        .catalog()
+        .commits()
+        .commit(job.writer(), new StreamCommit(offsets, counts, segments, rejects, behind));
+    services
+        .meters()
+        .timer("tidecube.ingestion.commit")
+        .record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
+    offsets.clear();
+    segments.clear();
+    rejects.clear();
+    counts = RecordCounts.NONE;
+  }
+
+  /**
+   * A consumer reads on, unaware, in a topic that was deleted and created again. An id never comes
+   * back, so if it is unchanged now, every record so far came from the right topic.
+   */
+  private void checkTopic() throws ExecutionException, InterruptedException {
+    Topic topic = job.topic();
+    var reply =
+        job.services()
+            .brokers()
+            .describe(Set.of(topic.name()), TOPIC_CHECK_LIMIT)
+            .get(topic.name());
+    if (requireNonNull(reply).get().filter(now -> now.id().equals(topic.id())).isEmpty()) {
+      throw new TidecubeException(ErrorCode.CONFLICT, "Topic " + topic.name() + " was deleted.");
+    }
+  }
+}

@@ -1,0 +1,170 @@
+package io.tidecube.job;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tidecube.catalog.RecordCounts;
+import io.tidecube.catalog.Reject;
+import io.tidecube.catalog.RejectBatch;
+import io.tidecube.catalog.StreamCommit.Range;
+import io.tidecube.decode.Decoded;
+import io.tidecube.decode.EventDecoder;
+import io.tidecube.kafka.Brokers;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.connector.base.source.reader.RecordsBySplits;
+import org.apache.flink.connector.base.source.reader.RecordsWithSplitIds;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitReader;
+import org.apache.flink.connector.base.source.reader.splitreader.SplitsChange;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.WakeupException;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.serialization.Deserializer;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Polls some partitions, and turns each poll into one batch. Records are decoded as the consumer
+ * unpacks them, so that only the bytes of rejects are kept.
+ */
+final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
+  private static final Duration POLL_LIMIT = Duration.ofSeconds(10);
+
+  /** The value of a record that was not rejected, which is in the decoder's batch. */
+  private static final Object DECODED = new Object();
+
+  private final String topic;
+  private final EventDecoder decoder;
+  private final Consumer<byte[], Object> consumer;
+  private final Map<TopicPartition, Long> positions = new HashMap<>();
+  private String anySplitId = "";
+
+  PartitionFetcher(StreamJob job) {
+    topic = job.topic().name();
+    decoder = new EventDecoder(job.cube(), job.services().catalog().clock());
+    consumer = job.services().brokers().newConsumer(new Decoding(decoder));
+  }
+
+  /** Gives {@link #DECODED}, null for a tombstone, or a reject that does not know its place yet. */
+  private record Decoding(EventDecoder decoder) implements Deserializer<Object> {
+    @Override
+    public @Nullable Object deserialize(String topic, byte @Nullable [] value) {
+      return value == null ? null : decode(value, 0, value.length);
+    }
+
+    @Override
+    public @Nullable Object deserialize(String topic, Headers headers, @Nullable ByteBuffer value) {
+      if (value == null || !value.hasArray()) {
+        return deserialize(topic, Utils.toNullableArray(value));
+      }
+      return decode(
+          value.array(),
+          value.arrayOffset() + value.position(),
+          value.arrayOffset() + value.limit());
+    }
+
+    private Object decode(byte[] bytes, int from, int to) {
+      String reason = decoder.add(bytes, from, to);
+      return reason == null
+          ? DECODED
+          : new Reject(-1, -1, null, Arrays.copyOfRange(bytes, from, to), reason);
+    }
+  }
+
+  @Override
+  public RecordsWithSplitIds<Fetched> fetch() {
+    RecordsBySplits.Builder<Fetched> fetched = new RecordsBySplits.Builder<>();
+    ConsumerRecords<byte[], Object> records;
+    try {
+      records = consumer.poll(POLL_LIMIT);
+    } catch (WakeupException woken) {
+      return fetched.build();
+    }
+    Map<Integer, Range> offsets = advance(records);
+    if (!offsets.isEmpty()) {
+      fetched.add(anySplitId, account(records, offsets));
+    }
+    return fetched.build();
+  }
+
+  /** A position also moves past transaction markers and aborted records, with no record to show. */
+  private Map<Integer, Range> advance(ConsumerRecords<byte[], Object> records) {
+    Map<Integer, Range> offsets = new HashMap<>();
+    records
+        .nextOffsets()
+        .forEach(
+            (partition, next) -> {
+              long from = requireNonNull(positions.put(partition, next.offset()));
+              if (next.offset() != from) {
+                offsets.put(
+                    partition.partition(),
+                    new Range(from, next.offset(), next.leaderEpoch().orElse(-1)));
+              }
+            });
+    return offsets;
+  }
+
+  private Fetched account(ConsumerRecords<byte[], Object> records, Map<Integer, Range> offsets) {
+    List<Reject> rejects = new ArrayList<>();
+    int tombstones = 0;
+    for (TopicPartition partition : records.partitions()) {
+      for (ConsumerRecord<byte[], Object> record : records.records(partition)) {
+        if (record.value() == null) {
+          tombstones++;
+        } else if (record.value() instanceof Reject reject) {
+          rejects.add(
+              new Reject(
+                  record.partition(),
+                  record.offset(),
+                  record.key(),
+                  reject.value(),
+                  reject.reason()));
+        }
+      }
+    }
+    Decoded decoded = decoder.finish();
+    RecordCounts counts =
+        new RecordCounts(
+            decoded.events().size(), rejects.size(), tombstones, 0, decoded.pastRetention());
+    if (counts.total() != records.count()) {
+      throw new IllegalStateException("Decoded " + counts + " of " + records.count() + " records");
+    }
+    Map<Integer, Long> backlog = new HashMap<>();
+    positions
+        .keySet()
+        .forEach(
+            each ->
+                backlog.put(each.partition(), Math.max(0, consumer.currentLag(each).orElse(0))));
+    return new Fetched(
+        decoded.events(), new Parcel.Receipt(offsets, counts, RejectBatch.pack(rejects), backlog));
+  }
+
+  @Override
+  public void handleSplitsChanges(SplitsChange<PartitionSplit> added) {
+    for (PartitionSplit split : added.splits()) {
+      TopicPartition partition = new TopicPartition(topic, split.partition());
+      positions.put(partition, split.offset());
+      anySplitId = split.splitId();
+      consumer.assign(positions.keySet());
+      Brokers.seek(consumer, partition, split.offset(), split.leaderEpoch());
+    }
+  }
+
+  @Override
+  public void wakeUp() {
+    consumer.wakeup();
+  }
+
+  @Override
+  public void close() {
+    consumer.close(CloseOptions.timeout(Duration.ZERO));
+  }
+}

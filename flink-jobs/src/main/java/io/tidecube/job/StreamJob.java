@@ -1,0 +1,78 @@
+package io.tidecube.job;
+
+import io.tidecube.catalog.Writer;
+import io.tidecube.column.Field;
+import io.tidecube.cube.Cube;
+import io.tidecube.dictionary.Shards;
+import io.tidecube.kafka.Topic;
+import java.io.Serializable;
+import java.time.Duration;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/**
+ * The job of one writer, over a fixed set of partitions whose offsets are in the catalog. It never
+ * restarts itself: after any failure, a new writer starts a new job from the catalog.
+ */
+public record StreamJob(JobServices.Key key, Writer.Ingestion writer, Topic topic)
+    implements Serializable {
+  /** Between commits while new events are waiting to be seen. */
+  private static final Duration PROMPT = Duration.ofMillis(400);
+
+  /** Between checkpoints while idle, when they write nothing, and while far behind. */
+  private static final Duration RELAXED = Duration.ofSeconds(4);
+
+  /** The job, with a task for each partition up to a limit. */
+  public JobGraph graph(int maxParallelism) {
+    int parallelism = Math.min(maxParallelism, Math.min(topic.partitions(), Shards.COUNT));
+    StreamExecutionEnvironment flink = new StreamExecutionEnvironment(settings(parallelism));
+    flink.setBufferTimeout(0);
+    ParcelType type = new ParcelType();
+    DataStream<Parcel> parcels =
+        flink.fromSource(new TopicSource(this), WatermarkStrategy.noWatermarks(), "read", type);
+    for (Field field : cube().distinctFields()) {
+      if (parallelism > 1) {
+        parcels =
+            parcels
+                .transform("route " + field, type, new ShardRouter(field))
+                .partitionCustom((task, tasks) -> task, Parcel::task);
+      }
+      parcels = parcels.transform("number " + field, type, new DictionaryStage(this, field));
+    }
+    parcels
+        .transform("roll up", type, new RollupStage(this))
+        .transform("commit", type, new Committer(this))
+        .forceNonParallel();
+    return flink.getStreamGraph().getJobGraph();
+  }
+
+  private Configuration settings(int parallelism) {
+    return new Configuration()
+        .set(PipelineOptions.NAME, cube().name() + ", epoch " + writer.epoch())
+        .set(CoreOptions.DEFAULT_PARALLELISM, parallelism)
+        .set(PipelineOptions.OBJECT_REUSE, true)
+        .set(PipelineOptions.GENERIC_TYPES, false)
+        .set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO)
+        .set(RestartStrategyOptions.RESTART_STRATEGY, "disable")
+        .set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE)
+        .set(CheckpointingOptions.ENABLE_UNALIGNED, false)
+        .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, PROMPT)
+        .set(CheckpointingOptions.CHECKPOINTING_INTERVAL_DURING_BACKLOG, RELAXED);
+  }
+
+  JobServices services() {
+    return key.services();
+  }
+
+  Cube cube() {
+    return writer.cube();
+  }
+}
