@@ -164,6 +164,8 @@ public final class Brokers implements AutoCloseable {
     Consumer<byte[], byte[]> consumer = newConsumer(new ByteArrayDeserializer());
     try {
       consumer.assign(List.of(partition));
+      // A position is checked only if the consumer knows the partition's leader by then.
+      consumer.endOffsets(List.of(partition), limit);
       seek(consumer, partition, readUpTo, leaderEpoch);
       consumer.position(partition, limit);
       return OptionalLong.empty();
