@@ -59,7 +59,7 @@ public final class Leaders {
     if (totals.length < n || n == 0) {
       return all();
     }
-    long cut = TopNSummary.greatest(totals, n);
+    long cut = Quickselect.greatest(totals, totals.length, n);
     IntPredicate leads = entry -> summary.valued[entry] ? summary.totals[entry] >= cut : nullsFirst;
     Unlisted rest = summary.unlisted;
     boolean proven =
@@ -74,11 +74,11 @@ public final class Leaders {
     // Rounding can swallow the least slack, which is all that tells a NULL total from a zero.
     boolean surelyNullOrNot =
         summary.valued[entry] || !weights.floating() || summary.unlisted.above() == 0;
-    return summary.above[entry] == 0 && summary.below[entry] == 0 && surelyNullOrNot;
+    return summary.above(entry) == 0 && summary.below(entry) == 0 && surelyNullOrNot;
   }
 
   private long upper(int entry) {
-    return weights.add(summary.totals[entry], summary.above[entry]);
+    return weights.add(summary.totals[entry], summary.above(entry));
   }
 
   private List<Ranked> ranked(IntPredicate wanted) {
@@ -89,7 +89,7 @@ public final class Leaders {
                 new Ranked(
                     boxKey.apply(summary.keys[entry]),
                     summary.valued[entry] ? boxTotal.apply(summary.totals[entry]) : null,
-                    boxTotal.apply(weights.subtract(summary.totals[entry], summary.below[entry])),
+                    boxTotal.apply(weights.subtract(summary.totals[entry], summary.below(entry))),
                     boxTotal.apply(upper(entry))))
         .toList();
   }

@@ -45,7 +45,7 @@ public final class TopNAccumulator implements Accumulator {
     weightType = summed.isEmpty() ? ColumnType.BIGINT : summed.get(0).type();
     floating = weightType.equals(ColumnType.DOUBLE);
     keys = new TopNKeys(measure.counterKey());
-    counter = new TopNCounter(floating, 0);
+    counter = new TopNCounter(floating);
   }
 
   @Override
@@ -167,14 +167,14 @@ public final class TopNAccumulator implements Accumulator {
     for (int entry = 0; entry < summary.size; entry++) {
       int key = summary.keys[entry];
       out.write(storedKeys.data(), storedKeys.offsets()[key], storedKeys.offsets()[key + 1]);
-      boolean hasSlack = summary.above[entry] != 0 || summary.below[entry] != 0;
+      boolean hasSlack = summary.above(entry) != 0 || summary.below(entry) != 0;
       out.writeVarint((summary.valued[entry] ? VALUED : 0) | (hasSlack ? HAS_SLACK : 0));
       if (summary.valued[entry]) {
         out.writeSigned(summary.totals[entry]);
       }
       if (hasSlack) {
-        out.writeVarint(summary.above[entry]);
-        out.writeVarint(summary.below[entry]);
+        out.writeVarint(summary.above(entry));
+        out.writeVarint(summary.below(entry));
       }
     }
   }

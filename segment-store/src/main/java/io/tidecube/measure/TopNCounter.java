@@ -1,9 +1,10 @@
 package io.tidecube.measure;
 
-import it.unimi.dsi.fastutil.HashCommon;
+import io.tidecube.column.Selection;
+import it.unimi.dsi.fastutil.booleans.BooleanArrays;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import it.unimi.dsi.fastutil.ints.IntArrays;
 import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.Arrays;
 
 /**
  * Totals per key with provable bounds, for many cells at once, on primitive arrays.
@@ -18,44 +19,39 @@ import it.unimi.dsi.fastutil.longs.LongArrays;
  * brings.
  */
 public final class TopNCounter {
-  private static final long OCCUPIED = 1L << 63;
-  private static final long VALUED = 1L << 31;
+  /** The upper bound of a total that is certainly NULL, which is the first to be dropped. */
+  private static final long NO_TOTAL = Long.MIN_VALUE;
 
   private final Weights weights;
-
-  /** Open addressing on pairs of longs: the cell, the key and the two flags; then the total. */
-  private long[] table;
-
-  /** Pairs beside the table's: slack above and below, less the cell's. Empty until needed. */
-  private long[] slack = LongArrays.EMPTY_ARRAY;
-
-  private int size;
-  private int cellCount;
+  private final TopNEntries entries = new TopNEntries();
   private final Int2ObjectOpenHashMap<Unlisted> unlisted = new Int2ObjectOpenHashMap<>();
+  private long[] totals = LongArrays.EMPTY_ARRAY;
+  private boolean[] valued = BooleanArrays.EMPTY_ARRAY;
 
-  /** Table positions ordered by cell, and where each cell's start. Valid while the size stands. */
-  private int[] positions = IntArrays.EMPTY_ARRAY;
+  /** Each entry's slack, less its cell's. An entry past the end has just its cell's. */
+  private long[] slackAbove = LongArrays.EMPTY_ARRAY;
 
-  private int[] cellStarts = new int[1];
+  private long[] slackBelow = LongArrays.EMPTY_ARRAY;
+
+  private long[] uppers = LongArrays.EMPTY_ARRAY;
 
   /**
    * Counts longs, or with {@code floating}, doubles as {@link ColumnType#fromDouble} holds them.
    */
-  public TopNCounter(boolean floating, int expectedKeys) {
+  public TopNCounter(boolean floating) {
     weights = new Weights(floating);
-    table = new long[2 * HashCommon.arraySize(expectedKeys + 1, 0.5f)];
   }
 
-  /** Cells and keys are never negative. */
+  /** Cells and keys are dense numbers, such as a dictionary gives. */
   public void offer(int cell, int key, long weight) {
-    int at = locate(cell, key);
-    table[at] |= VALUED;
-    table[at + 1] = weights.add(table[at + 1], weight);
+    int entry = entryOf(cell, key);
+    valued[entry] = true;
+    totals[entry] = weights.add(totals[entry], weight);
   }
 
   /** Notes that the key occurred with a NULL weight. */
   public void offerNull(int cell, int key) {
-    locate(cell, key);
+    entryOf(cell, key);
   }
 
   /** Notes that some weight did not fit a long, so that no bound holds. */
@@ -68,8 +64,8 @@ public final class TopNCounter {
       overflow();
     }
     Unlisted added = other.unlisted;
+    makeRoom(entries.size() + other.size);
     if (added.any()) {
-      slack = LongArrays.ensureCapacity(slack, table.length);
       Unlisted before = unlisted.getOrDefault(cell, Unlisted.NONE);
       unlisted.put(
           cell,
@@ -78,110 +74,132 @@ public final class TopNCounter {
               weights.add(before.below(), added.below()),
               before.nullTotals() || added.nullTotals()));
     }
-    for (int i = 0; i < other.size; i++) {
-      int at = locate(cell, other.keys[i]);
-      table[at] |= other.valued[i] ? VALUED : 0;
-      table[at + 1] = weights.add(table[at + 1], other.totals[i]);
-      if (added.any()) {
-        slack[at] = weights.add(slack[at], weights.subtract(other.above[i], added.above()));
-        slack[at + 1] = weights.add(slack[at + 1], weights.subtract(other.below[i], added.below()));
-      }
+    // Short loops let the processor wait for many entries' memory at once.
+    int[] found = new int[other.size];
+    for (int i = 0; i < found.length; i++) {
+      found[i] = entries.of(cell, other.keys[i]);
     }
+    for (int i = 0; i < found.length; i++) {
+      valued[found[i]] |= other.valued[i];
+      totals[found[i]] = weights.add(totals[found[i]], other.totals[i]);
+    }
+    slackAbove = addSlack(slackAbove, found, other.above, added.above());
+    slackBelow = addSlack(slackBelow, found, other.below, added.below());
+  }
+
+  private long[] addSlack(long[] slack, int[] found, long[] own, long ofCell) {
+    if (ofCell == 0) {
+      return slack;
+    }
+    long[] grown = LongArrays.ensureCapacity(slack, totals.length);
+    for (int i = 0; i < found.length; i++) {
+      grown[found[i]] =
+          weights.add(grown[found[i]], weights.subtract(TopNSummary.slack(own, i), ofCell));
+    }
+    return grown;
   }
 
   /** Fills a summary with the cell's keys, keeping at most {@code capacity} of them. */
   public void summarize(int cell, int capacity, TopNSummary summary) {
-    orderByCell();
     Unlisted rest = unlisted.getOrDefault(cell, Unlisted.NONE);
-    int from = cellStarts[Math.min(cell, cellCount)];
-    int to = cellStarts[Math.min(cell + 1, cellCount)];
-    summary.reset(to - from, rest);
-    for (int i = from; i < to; i++) {
-      int at = positions[i];
-      summary.add(
-          (int) table[at] & Integer.MAX_VALUE,
-          (table[at] & VALUED) != 0,
-          table[at + 1],
-          rest.any() ? weights.add(slack[at], rest.above()) : 0,
-          rest.any() ? weights.add(slack[at + 1], rest.below()) : 0);
+    Selection all = entries.inCell(cell);
+    if (all.count() <= capacity) {
+      summary.reset(all.count(), rest);
+      for (int i = 0; i < all.count(); i++) {
+        list(all.row(i), rest, summary);
+      }
+    } else {
+      truncate(all, capacity, rest, summary);
     }
-    summary.truncate(capacity, weights);
     summary.overflowed = weights.overflowed();
   }
 
+  /** Keeps the entries with the greatest upper bounds, which leaves the least slack. */
+  private void truncate(Selection all, int capacity, Unlisted rest, TopNSummary summary) {
+    int count = all.count();
+    uppers = LongArrays.grow(uppers, count, 0);
+    for (int i = 0; i < count; i++) {
+      int entry = all.row(i);
+      long above = above(entry, rest);
+      uppers[i] = valued[entry] || above != 0 ? weights.add(totals[entry], above) : NO_TOTAL;
+    }
+    long greatestDropped = Quickselect.greatest(uppers, count, capacity + 1);
+
+    int[] kept = new int[capacity + 1];
+    int keptCount = 0;
+    for (int i = 0; i < count; i++) {
+      kept[keptCount] = all.row(i);
+      keptCount += Quickselect.isLess(greatestDropped, uppers[i]);
+    }
+    for (int i = 0; keptCount < capacity && greatestDropped != NO_TOTAL; i++) {
+      if (uppers[i] == greatestDropped) {
+        kept[keptCount++] = all.row(i);
+      }
+    }
+    summary.reset(keptCount, rest);
+    for (int i = 0; i < keptCount; i++) {
+      list(kept[i], rest, summary);
+    }
+
+    // Ties that were kept count here too, which only widens the bounds.
+    long restBelow = rest.below();
+    boolean nullTotals = rest.nullTotals();
+    for (int i = 0; i < count; i++) {
+      int entry = all.row(i);
+      long depth = weights.subtract(below(entry, rest), totals[entry]);
+      if ((depth > restBelow || !valued[entry]) && uppers[i] <= greatestDropped) {
+        restBelow = Math.max(restBelow, depth);
+        nullTotals |= !valued[entry];
+      }
+    }
+    long restAbove =
+        greatestDropped == NO_TOTAL
+            ? rest.above()
+            : Math.max(Math.max(1, rest.above()), greatestDropped);
+    summary.unlisted = new Unlisted(restAbove, restBelow, nullTotals);
+  }
+
+  private void list(int entry, Unlisted rest, TopNSummary summary) {
+    summary.add(
+        entries.key(entry), valued[entry], totals[entry], above(entry, rest), below(entry, rest));
+  }
+
+  private long above(int entry, Unlisted rest) {
+    return weights.add(TopNSummary.slack(slackAbove, entry), rest.above());
+  }
+
+  private long below(int entry, Unlisted rest) {
+    return weights.add(TopNSummary.slack(slackBelow, entry), rest.below());
+  }
+
+  /** Forgets every key, and keeps the memory. */
+  public void clear() {
+    Arrays.fill(totals, 0, entries.size(), 0);
+    Arrays.fill(valued, 0, entries.size(), false);
+    slackAbove = LongArrays.EMPTY_ARRAY;
+    slackBelow = LongArrays.EMPTY_ARRAY;
+    unlisted.clear();
+    entries.clear();
+  }
+
   long retainedBytes() {
-    return ((long) table.length + slack.length) * Long.BYTES + (long) size * Integer.BYTES;
+    return ((long) totals.length + slackAbove.length + slackBelow.length + uppers.length)
+            * Long.BYTES
+        + valued.length
+        + entries.retainedBytes();
   }
 
-  private int locate(int cell, int key) {
-    long wanted = OCCUPIED | (long) cell << 32 | key;
-    int at = probe(table, wanted);
-    if (table[at] == 0) {
-      if (++size * 4L > table.length) {
-        grow();
-        at = probe(table, wanted);
-      }
-      table[at] = wanted;
-      cellCount = Math.max(cellCount, cell + 1);
+  private int entryOf(int cell, int key) {
+    if (entries.size() == totals.length) {
+      makeRoom(entries.size() + 1);
     }
-    return at;
+    return entries.of(cell, key);
   }
 
-  private static int probe(long[] table, long wanted) {
-    int mask = table.length - 2;
-    int at = (int) HashCommon.mix(wanted) & mask;
-    while ((table[at] & ~VALUED) != wanted && table[at] != 0) {
-      at = (at + 2) & mask;
+  private void makeRoom(int count) {
+    if (count > totals.length) {
+      totals = Arrays.copyOf(totals, Math.max(count, totals.length * 2));
+      valued = Arrays.copyOf(valued, totals.length);
     }
-    return at;
-  }
-
-  private void grow() {
-    long[] grown = new long[Math.multiplyExact(table.length, 2)];
-    long[] grownSlack = new long[slack.length * 2];
-    for (int from = 0; from < table.length; from += 2) {
-      if (table[from] != 0) {
-        int to = probe(grown, table[from] & ~VALUED);
-        grown[to] = table[from];
-        grown[to + 1] = table[from + 1];
-        if (slack.length > 0) {
-          grownSlack[to] = slack[from];
-          grownSlack[to + 1] = slack[from + 1];
-        }
-      }
-    }
-    table = grown;
-    slack = grownSlack;
-  }
-
-  private void orderByCell() {
-    if (positions.length == size + 1) {
-      return;
-    }
-    int[] occupied = new int[size + 1];
-    for (int at = 0, count = 0; at < table.length; at += 2) {
-      occupied[count] = at;
-      count += (int) (table[at] >>> 63);
-    }
-    cellStarts = new int[cellCount + 2];
-    if (cellCount == 1) {
-      cellStarts[1] = size;
-      positions = occupied;
-      return;
-    }
-    for (int i = 0; i < size; i++) {
-      cellStarts[cellAt(occupied[i]) + 2]++;
-    }
-    for (int cell = 2; cell < cellStarts.length; cell++) {
-      cellStarts[cell] += cellStarts[cell - 1];
-    }
-    positions = new int[size + 1];
-    for (int i = 0; i < size; i++) {
-      positions[cellStarts[cellAt(occupied[i]) + 1]++] = occupied[i];
-    }
-  }
-
-  private int cellAt(int position) {
-    return (int) (table[position] >>> 32) & Integer.MAX_VALUE;
   }
 }

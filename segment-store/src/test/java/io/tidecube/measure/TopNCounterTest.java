@@ -134,8 +134,9 @@ class TopNCounterTest {
       Random random = new Random(seed);
       long[] truth = new long[60];
       TopNSummary summary = new TopNSummary();
+      TopNCounter counter = new TopNCounter(false);
       for (int segment = 0; segment < 8; segment++) {
-        TopNCounter counter = new TopNCounter(false, 0);
+        counter.clear();
         counter.merge(0, summary);
         for (int event = 0; event < 50; event++) {
           int key = random.nextInt(truth.length);
@@ -146,7 +147,7 @@ class TopNCounterTest {
         counter.summarize(0, 10, summary);
       }
       Set<Integer> listed =
-          IntStream.range(0, summary.size()).mapToObj(summary::key).collect(Collectors.toSet());
+          Arrays.stream(summary.keys, 0, summary.size).boxed().collect(Collectors.toSet());
       assertThat(listed).hasSize(10);
       IntStream.range(0, truth.length)
           .filter(key -> !listed.contains(key))
@@ -154,6 +155,19 @@ class TopNCounterTest {
               key ->
                   assertThat(truth[key])
                       .isBetween(-summary.unlisted.below(), summary.unlisted.above()));
+    }
+  }
+
+  @Test
+  void quickselectAgreesWithSorting() {
+    Random random = new Random(1);
+    for (int trial = 0; trial < 500; trial++) {
+      int spread = random.nextInt(64);
+      long[] values =
+          random.longs(1 + random.nextInt(2000)).map(value -> value >> spread).toArray();
+      int n = 1 + random.nextInt(values.length);
+      long expected = Arrays.stream(values).sorted().toArray()[values.length - n];
+      assertThat(Quickselect.greatest(values, values.length, n)).isEqualTo(expected);
     }
   }
 
