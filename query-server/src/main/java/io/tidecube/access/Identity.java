@@ -1,19 +1,27 @@
 package io.tidecube.access;
 
-import java.util.Locale;
+import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.CubeSnapshot;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A caller whose credentials have been checked.
+ * A caller whose credentials have been checked, and what they could do at that moment. Take a new
+ * one from {@link Access} for each request.
  *
- * @param cubes the lower-case names of the cubes that they may read, or null for all
+ * @param cubeUuids the cubes that they may read, or null for all
  */
-public record Identity(String name, boolean operator, @Nullable Set<String> cubes) {
+public record Identity(String name, boolean operator, @Nullable Set<String> cubeUuids) {
   /** Whoever reaches a server that has no users, which listens on loopback only. */
   public static final Identity LOCAL = new Identity("local", true, null);
 
-  public boolean mayRead(String cube) {
-    return cubes == null || cubes.contains(cube.toLowerCase(Locale.ROOT));
+  public boolean mayRead(CubeSnapshot cube) {
+    return cubeUuids == null || cubeUuids.contains(cube.uuid());
+  }
+
+  /** All the cubes that this caller may know of, by name. */
+  public List<CubeSnapshot> cubes(Catalog catalog) {
+    return catalog.snapshots().stream().filter(this::mayRead).toList();
   }
 }

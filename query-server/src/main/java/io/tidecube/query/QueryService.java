@@ -75,7 +75,7 @@ public final class QueryService implements AutoCloseable {
 
   /** Plans a query without running it. */
   public Description describe(String sql, Identity caller) {
-    Plan plan = plans.plan(sql, visibleTo(caller));
+    Plan plan = plans.plan(sql, caller.cubes(catalog));
     return new Description(
         plan.parameterTypes(), plan.explain() ? EXPLAIN_COLUMNS : plan.columns());
   }
@@ -122,13 +122,9 @@ public final class QueryService implements AutoCloseable {
     return caller.operator() || caller.name().equals(execution.request().caller().name());
   }
 
-  private List<CubeSnapshot> visibleTo(Identity caller) {
-    return catalog.snapshots().stream().filter(cube -> caller.mayRead(cube.name())).toList();
-  }
-
   private QueryResult answer(Execution execution) {
     QueryRequest request = execution.request();
-    List<CubeSnapshot> visible = visibleTo(request.caller());
+    List<CubeSnapshot> visible = request.caller().cubes(catalog);
     Plan plan = plans.plan(request.sql(), visible);
     List<CubeSnapshot> named =
         plan.tables().stream()

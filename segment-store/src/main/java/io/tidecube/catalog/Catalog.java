@@ -21,7 +21,7 @@ public final class Catalog implements AutoCloseable {
   private final FileStore files;
   private final Snapshots snapshots;
   private final QueryHistory history;
-  private int users = 1;
+  private int holders = 1;
 
   /** A catalog with connections of its own. Prefer {@link #open}. */
   public Catalog(ConnectionSource connections, FileStore files, Clock clock) {
@@ -46,7 +46,7 @@ public final class Catalog implements AutoCloseable {
                 Clock.systemUTC());
         SHARED.put(address, catalog);
       } else {
-        catalog.users++;
+        catalog.holders++;
       }
       return catalog;
     }
@@ -127,6 +127,10 @@ public final class Catalog implements AutoCloseable {
     return new Jobs(database);
   }
 
+  public Users users() {
+    return new Users(database);
+  }
+
   public QueryHistory history() {
     return history;
   }
@@ -134,7 +138,7 @@ public final class Catalog implements AutoCloseable {
   @Override
   public void close() {
     synchronized (SHARED) {
-      if (--users != 0) {
+      if (--holders != 0) {
         return;
       }
       SHARED.values().remove(this);

@@ -46,7 +46,16 @@ final class Schema {
       CREATE TABLE IF NOT EXISTS jobs (
         id TEXT PRIMARY KEY, number BIGINT NOT NULL, cube TEXT NOT NULL, cube_name TEXT NOT NULL,
         request TEXT NOT NULL, state TEXT NOT NULL, lease TEXT, progress DOUBLE PRECISION NOT NULL,
-        error TEXT, created_at BIGINT NOT NULL, ended_at BIGINT)
+        error TEXT, created_at BIGINT NOT NULL, ended_at BIGINT);
+      CREATE TABLE IF NOT EXISTS users (
+        name TEXT PRIMARY KEY, is_operator INTEGER NOT NULL, verifier TEXT NOT NULL,
+        all_cubes INTEGER NOT NULL);
+      CREATE TABLE IF NOT EXISTS grants (
+        holder TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, PRIMARY KEY (holder, cube));
+      CREATE TABLE IF NOT EXISTS tokens (
+        id TEXT PRIMARY KEY, holder TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
+        hash TEXT NOT NULL UNIQUE, created_at BIGINT NOT NULL)
       """;
 
   private Schema() {}

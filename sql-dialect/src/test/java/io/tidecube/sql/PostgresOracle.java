@@ -26,11 +26,12 @@ import org.postgresql.util.PGInterval;
 public final class PostgresOracle {
   private static PostgresOracle shared;
 
+  private final EmbeddedPostgres server;
   private final Connection connection;
 
   private PostgresOracle() throws IOException, SQLException {
     // The library stops the server when the JVM ends.
-    EmbeddedPostgres server =
+    server =
         EmbeddedPostgres.builder()
             .setLocaleConfig("locale", "C")
             .setServerConfig("listen_addresses", "127.0.0.1")
@@ -46,6 +47,12 @@ public final class PostgresOracle {
       shared = new PostgresOracle();
     }
     return shared;
+  }
+
+  /** Creates an empty database, and gives its JDBC URL. */
+  public synchronized String newDatabase(String name) throws SQLException {
+    execute("CREATE DATABASE " + name);
+    return server.getJdbcUrl("postgres", name);
   }
 
   /** Creates or replaces a table with these boxed rows. */
