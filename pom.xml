@@ -201,6 +201,22 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <execution>
+              <!-- For modules that are run: those that declare this plugin get target/lib. -->
+              <id>class-path</id>
+              <phase>package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <includeScope>runtime</includeScope>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                <prependGroupId>true</prependGroupId>
+                <silent>true</silent>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -216,6 +232,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+        <module>benchmarks/flink-sql</module>
+      </modules>
+    </profile>
     <profile>
       <!-- Spotless, Error Prone and NullAway run in every build unless -Dlint.skip is given. -->
       <id>lint</id>

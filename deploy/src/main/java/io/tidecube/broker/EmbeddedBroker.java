@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -158,6 +159,13 @@ public final class EmbeddedBroker implements AutoCloseable {
   /** HOST:PORT, for {@code bootstrap.servers}. */
   public String address() {
     return address;
+  }
+
+  /** Empty if there is no such topic. */
+  public Optional<String> topicId(String topic) {
+    return Optional.of(broker.metadataCache().getTopicId(topic))
+        .filter(id -> !id.equals(Uuid.ZERO_UUID))
+        .map(Uuid::toString);
   }
 
   /**

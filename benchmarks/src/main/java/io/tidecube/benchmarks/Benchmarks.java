@@ -1,0 +1,42 @@
+package io.tidecube.benchmarks;
+
+import java.nio.file.Path;
+import java.util.Locale;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of {@code benchmarks/run}. */
+@Command(
+    name = "benchmarks/run",
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    showDefaultValues = true,
+    sortOptions = false,
+    usageHelpWidth = 100,
+    subcommands = {IngestionBenchmark.class, QueryBenchmark.class, FreshnessBenchmark.class})
+public final class Benchmarks {
+  private Benchmarks() {}
+
+  public static void main(String[] args) {
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(() -> ProcessHandle.current().children().forEach(ProcessHandle::destroy)));
+    System.exit(
+        new CommandLine(new Benchmarks()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+  }
+
+  /** The checkout. */
+  static Path root() {
+    return Path.of(System.getProperty("tidecube.root", ""));
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod")
+  static void print(String format, Object... values) {
+    System.out.println(String.format(Locale.ROOT, format, values));
+  }
+
+  static double secondsSince(long startNanos) {
+    return (System.nanoTime() - startNanos) / 1e9;
+  }
+}

@@ -1,0 +1,84 @@
+package io.tidecube.benchmarks;
+
+import io.tidecube.cube.Cube;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.stream.Collectors;
+
+/** DuckDB in this process, with the raw events in one table. It runs the queries as they are. */
+record DuckDb(Path file, Connection connection, List<String> queries) implements Engine {
+  static DuckDb loaded(Workload workload) throws Exception {
+    Cube cube = workload.cube();
+    String time = cube.time().field().name();
+    String columns =
+        cube.columns().stream()
+            .map(column -> "'" + column.name() + "': '" + column.type() + "'")
+            .collect(Collectors.joining(", "));
+    String load =
+        "CREATE TABLE %1$s AS SELECT * REPLACE (epoch_ms(\"%2$s\") AS \"%2$s\") FROM read_json('%3$s', format = 'newline_delimited', columns = {'%2$s': 'bigint', %4$s})"
+            .formatted(cube.name(), time, workload.events().toString().replace("'", "''"), columns);
+    Path data =
+        workload.once(
+            workload.nameFor("duckdb", load),
+            folder -> {
+              long start = System.nanoTime();
+              try (DuckDb loading = open(folder, List.of());
+                  Statement statement = loading.connection.createStatement()) {
+                statement.execute(load);
+                statement.execute(
+                    "CREATE MACRO approx_percentile(x, p) AS approx_quantile(x, p::FLOAT)");
+              }
+              Benchmarks.print("DuckDB loaded the file in %.1f s", Benchmarks.secondsSince(start));
+            });
+    return open(data, workload.queries());
+  }
+
+  private static DuckDb open(Path folder, List<String> queries) throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    Path file = folder.resolve("events.duckdb");
+    return new DuckDb(file, DriverManager.getConnection("jdbc:duckdb:" + file, settings), queries);
+  }
+
+  @Override
+  public Answer ask(int query) throws SQLException {
+    long start = System.nanoTime();
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(queries.get(query))) {
+      double millis = 1000 * Benchmarks.secondsSince(start);
+      List<List<String>> rows = new ArrayList<>();
+      while (result.next()) {
+        List<String> row = new ArrayList<>();
+        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+          row.add(Objects.requireNonNullElse(result.getString(column), ""));
+        }
+        rows.add(row);
+      }
+      return new Answer(rows, true, millis);
+    }
+  }
+
+  @Override
+  public long storedBytes() throws IOException {
+    return Files.size(file);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      connection.close();
+    } catch (SQLException failure) {
+      throw new IOException(failure);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package io.tidecube.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tidecube.http.HttpApi;
+import io.tidecube.input.InputText;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that create, stop, start and remove cubes. */
+final class CubeCommands {
+  private CubeCommands() {}
+
+  @Command(
+      name = "apply",
+      description = "Create or change a cube from its file.",
+      footer = "  tidecube apply clicks.yaml")
+  static final class Apply extends ClientCommand {
+    @Parameters(
+        paramLabel = "FILE",
+        description = "A cube file in YAML or JSON, or - for the standard input.")
+    String file = "";
+
+    @Override
+    void run(Terminal terminal) {
+      String definition;
+      try (InputText text = new UserFile(file, terminal).open(UTF_8)) {
+        definition = text.readAll(HttpApi.MAX_BODY_BYTES);
+      }
+      JsonNode reply = api().apply(definition);
+      show(
+          terminal,
+          reply,
+          () ->
+              terminal.print(
+                  "Cube "
+                      + reply.path("name").asText()
+                      + " "
+                      + reply.path("change").asText()
+                      + ". It reads topic "
+                      + reply.path("topic").asText()
+                      + "."));
+    }
+  }
+
+  @Command(
+      name = "drop",
+      description = "Delete a cube and all its data. Its topic stays.",
+      footer = "  tidecube drop clicks")
+  static final class Drop extends ClientCommand {
+    @Parameters(paramLabel = "CUBE")
+    String cube = "";
+
+    @Override
+    void run(Terminal terminal) {
+      JsonNode reply = api().delete(cubePath(cube));
+      show(
+          terminal,
+          reply,
+          () -> terminal.print("Cube " + reply.path("name").asText() + " dropped."));
+    }
+  }
+
+  @Command(
+      name = "pause",
+      description = "Stop a cube's ingestion. It still answers queries.",
+      footer = "  tidecube pause clicks")
+  static final class Pause extends ClientCommand {
+    @Parameters(paramLabel = "CUBE")
+    String cube = "";
+
+    @Override
+    void run(Terminal terminal) {
+      JsonNode reply = api().post(cubePath(cube) + "/pause", Map.of());
+      show(
+          terminal,
+          reply,
+          () -> terminal.print("Cube " + reply.path("name").asText() + " paused."));
+    }
+  }
+
+  @Command(
+      name = "resume",
+      description = "Go on ingesting where a paused or failed cube stopped.",
+      footer = {"  tidecube resume clicks", "  tidecube resume clicks --accept-gap"})
+  static final class Resume extends ClientCommand {
+    @Parameters(paramLabel = "CUBE")
+    String cube = "";
+
+    @Option(
+        names = "--accept-gap",
+        description = "Go on although Kafka has lost records. The gap stays on record.")
+    boolean acceptGap;
+
+    @Override
+    void run(Terminal terminal) {
+      JsonNode reply = api().post(cubePath(cube) + "/resume", Map.of("accept_gap", acceptGap));
+      show(
+          terminal,
+          reply,
+          () -> terminal.print("Cube " + reply.path("name").asText() + " resumed."));
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package io.tidecube.cli;
+
+import static io.tidecube.cli.Table.count;
+import static io.tidecube.cli.Table.size;
+import static io.tidecube.cli.Table.text;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tidecube.client.ApiClient;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that start, follow and cancel long work. */
+final class JobCommands {
+  private static final long POLL_MILLIS = 200;
+
+  private JobCommands() {}
+
+  private static String percent(JsonNode job) {
+    return Math.round(100 * job.path("progress").asDouble()) + "%";
+  }
+
+  private static String title(JsonNode job) {
+    return "Job "
+        + text(job.path("id"))
+        + " ("
+        + text(job.path("kind"))
+        + " "
+        + text(job.path("cube"))
+        + ")";
+  }
+
+  /** A command that starts a job and by default follows it to its end. */
+  abstract static class Starter extends ClientCommand {
+    @Parameters(paramLabel = "CUBE")
+    String cube = "";
+
+    @Option(names = "--no-wait", order = 50, description = "Return once the job is queued.")
+    boolean noWait;
+
+    void start(Terminal terminal, String call, Map<String, ?> arguments)
+        throws InterruptedException {
+      ApiClient api = api();
+      JsonNode started = api.post(cubePath(cube) + "/" + call, arguments);
+      JsonNode job = noWait ? started : follow(terminal, api, started);
+      show(terminal, job, () -> terminal.print(title(job) + ": " + text(job.path("state")) + "."));
+    }
+
+    private static JsonNode follow(Terminal terminal, ApiClient api, JsonNode started)
+        throws InterruptedException {
+      JsonNode job = started;
+      while (!job.hasNonNull("ended")) {
+        if (terminal.interactive()) {
+          terminal.progress(title(job) + ": " + text(job.path("state")) + " " + percent(job));
+          Thread.sleep(POLL_MILLIS);
+        }
+        job = api.get("jobs/" + text(job.path("id")) + "?wait=" + !terminal.interactive());
+      }
+      terminal.progress("");
+      if (job.hasNonNull("error")) {
+        throw api.failure(job.path("error"));
+      }
+      return job;
+    }
+  }
+
+  @Command(
+      name = "compact",
+      description = "Merge a cube's segments now, open periods too.",
+      footer = {
+        "  tidecube compact clicks",
+        "  tidecube compact clicks --level day --from 2025-03-01 --to 2025-03-08"
+      })
+  static final class Compact extends Starter {
+    @Option(
+        names = "--level",
+        paramLabel = "LEVEL",
+        description = "day, week, month or year. Default: ${DEFAULT-VALUE}.")
+    String level = "month";
+
+    @Option(
+        names = "--from",
+        paramLabel = "TIME",
+        description = "Only from this date or time on, in the cube's zone.")
+    @Nullable String from;
+
+    @Option(names = "--to", paramLabel = "TIME", description = "Only before this date or time.")
+    @Nullable String to;
+
+    @Override
+    void run(Terminal terminal) throws InterruptedException {
+      Map<String, @Nullable Object> arguments = new HashMap<>();
+      arguments.put("level", level);
+      arguments.put("from", from);
+      arguments.put("to", to);
+      start(terminal, "compact", arguments);
+    }
+  }
+
+  @Command(
+      name = "optimize",
+      description = "Plan a cube's cuboids from its query history, and build them.",
+      footer = {"  tidecube optimize clicks --dry-run", "  tidecube optimize clicks"})
+  static final class Optimize extends Starter {
+    @Option(
+        names = "--dry-run",
+        description = "Only show the cuboids, their sizes and the queries they would help.")
+    boolean dryRun;
+
+    @Override
+    void run(Terminal terminal) throws InterruptedException {
+      if (dryRun) {
+        JsonNode plan = api().post(cubePath(cube) + "/optimize", Map.of("dry_run", true));
+        show(terminal, plan, () -> print(terminal, plan));
+      } else {
+        start(terminal, "optimize", Map.of());
+      }
+    }
+
+    private static void print(Terminal terminal, JsonNode plan) {
+      Table table = new Table("cuboid", "time", "dimensions", "measures", "rows", "size");
+      List<String> helped = new ArrayList<>();
+      int number = 0;
+      for (JsonNode cuboid : plan.path("cuboids")) {
+        number++;
+        table.add(
+            String.valueOf(number),
+            text(cuboid.path("time")),
+            text(cuboid.path("dimensions")),
+            text(cuboid.path("measures")),
+            count(cuboid.path("rows")),
+            size(cuboid.path("bytes")));
+        for (JsonNode query : cuboid.path("helps")) {
+          helped.add("Cuboid " + number + " helps: " + text(query).replaceAll("\\s+", " "));
+        }
+      }
+      table.print(terminal);
+      helped.forEach(terminal::print);
+      terminal.print(
+          "About "
+              + size(plan.path("bytes"))
+              + " of a budget of "
+              + size(plan.path("budget_bytes"))
+              + ". Nothing was built.");
+    }
+  }
+
+  @Command(
+      name = "jobs",
+      description = "List recent jobs, or cancel one.",
+      footer = {"  tidecube jobs", "  tidecube jobs --cancel ID"})
+  static final class Jobs extends ClientCommand {
+    @Option(
+        names = "--cancel",
+        paramLabel = "ID",
+        description = "Cancel a job. What it has finished stays.")
+    @Nullable String cancel;
+
+    @Override
+    void run(Terminal terminal) {
+      JsonNode reply =
+          cancel == null
+              ? api().get("jobs")
+              : api().post("jobs/" + ApiClient.escape(cancel) + "/cancel", Map.of());
+      Table table = new Table("id", "cube", "kind", "state", "progress", "created", "error");
+      for (JsonNode job : cancel == null ? reply.path("jobs") : List.of(reply)) {
+        table.add(
+            text(job.path("id")),
+            text(job.path("cube")),
+            text(job.path("kind")),
+            text(job.path("state")),
+            percent(job),
+            text(job.path("created")),
+            text(job.at("/error/message")));
+      }
+      show(terminal, reply, () -> table.print(terminal));
+    }
+  }
+}

@@ -1,0 +1,213 @@
+package io.tidecube.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.tidecube.client.EventSender;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.Names;
+import io.tidecube.error.TidecubeException;
+import io.tidecube.input.EventFile;
+import io.tidecube.input.ExpectedColumn;
+import io.tidecube.input.InputOptions;
+import io.tidecube.input.InputText;
+import java.nio.charset.Charset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/**
+ * Reads a file through once before it sends anything, so that a mended file can be sent again
+ * whole.
+ */
+@Command(
+    name = "produce",
+    description = "Send a file of JSON Lines, a JSON array or CSV to a topic, as JSON events.",
+    footer = {
+      "  tidecube produce clicks events.jsonl",
+      "  tidecube produce sales export.csv.gz --decimal-comma --null NA",
+      "  tail -f app.log | tidecube produce clicks -"
+    })
+final class ProduceCommand extends ClientCommand {
+  private static final int PROGRESS_EVERY = 50_000;
+  private static final String NUMERIC_TYPE = "integer|bigint|double|decimal.*";
+
+  @Parameters(index = "0", paramLabel = "TOPIC")
+  String topic = "";
+
+  @Parameters(
+      index = "1",
+      paramLabel = "FILE",
+      description = "It may be gzipped. - is the standard input.")
+  String file = "";
+
+  @Option(
+      names = "--format",
+      paramLabel = "json|csv",
+      description = "Default: by the file's name or first line.")
+  InputOptions.@Nullable Format format;
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "Default: by the byte-order mark, or else UTF-8.")
+  Charset encoding = UTF_8;
+
+  @Option(
+      names = "--separator",
+      paramLabel = "CHAR",
+      description = "CSV: a character, or tab. Default: comma, semicolon, tab or |, as found.")
+  @Nullable String separator;
+
+  @Option(
+      names = "--header-line",
+      paramLabel = "N",
+      description = "CSV: the line that names the columns. Default: as found.")
+  @Nullable Integer headerLine;
+
+  @Option(
+      names = "--null",
+      paramLabel = "TEXT",
+      description = "CSV: a value that means NULL, as an empty field does.")
+  @Nullable String nullText;
+
+  @Option(names = "--decimal-comma", description = "CSV: numbers are written as 1.234,5.")
+  boolean decimalComma;
+
+  @Option(
+      names = "--kafka",
+      paramLabel = "HOST:PORT",
+      description = "Send to these brokers, and do not ask a server for its brokers and cubes.")
+  @Nullable String kafka;
+
+  @Override
+  void run(Terminal terminal) {
+    InputOptions options = options();
+    List<JsonNode> cubes =
+        kafka == null ? api().get("cubes").path("cubes").valueStream().toList() : List.of();
+    List<ExpectedColumn> expected = expectedColumns(cubes);
+    if (decimalComma && expected.isEmpty()) {
+      throw new TidecubeException(
+          ErrorCode.INVALID_VALUE,
+          "--decimal-comma needs a cube on topic "
+              + topic
+              + " to tell which columns are numbers. Apply the cube first.");
+    }
+    UserFile source = new UserFile(file, terminal);
+    if (source.canBeReadTwice()) {
+      try {
+        List<String> unused = read(source, options, expected, "Checked", event -> {});
+      } catch (TidecubeException invalid) {
+        throw new TidecubeException(
+            invalid.code(), invalid.getMessage() + " Nothing was sent.", invalid);
+      }
+    }
+    EventSender sender =
+        new EventSender(kafka == null ? api().get("server").path("kafka").asText() : kafka, topic);
+    try (sender) {
+      List<String> notes = read(source, options, expected, "Sent", sender::send);
+      sender.flush();
+      notes.forEach(note -> terminal.say("Note: " + note));
+    } catch (TidecubeException failure) {
+      throw new TidecubeException(
+          failure.code(),
+          failure.getMessage() + " Events sent before that: " + sender.delivered() + ".",
+          failure);
+    }
+    if (kafka == null && expected.isEmpty()) {
+      List<String> topics = cubes.stream().map(cube -> cube.path("topic").asText()).toList();
+      terminal.say(
+          "Note: No cube reads topic "
+              + topic
+              + " yet, so fields keep their names as written."
+              + Names.didYouMean(topic, topics));
+    }
+    JsonNode sent =
+        JsonNodeFactory.instance.objectNode().put("topic", topic).put("sent", sender.delivered());
+    show(
+        terminal,
+        sent,
+        () ->
+            terminal.print(
+                "Sent "
+                    + Table.count(sent.path("sent"))
+                    + (sender.delivered() == 1 ? " event" : " events")
+                    + " to topic "
+                    + topic
+                    + "."));
+  }
+
+  private InputOptions options() {
+    String character =
+        "tab".equalsIgnoreCase(separator) || "\\t".equals(separator) ? "\t" : separator;
+    if (character != null && !character.matches("[^\"#\r\n]")) {
+      throw new TidecubeException(
+          ErrorCode.INVALID_VALUE, "--separator takes tab, or one character other than \" and #.");
+    }
+    if (headerLine != null && headerLine < 1) {
+      throw new TidecubeException(ErrorCode.INVALID_VALUE, "--header-line counts from 1.");
+    }
+    return new InputOptions(
+        format,
+        encoding,
+        character == null ? null : character.charAt(0),
+        headerLine,
+        nullText,
+        decimalComma);
+  }
+
+  /** The columns of the cubes on the topic. */
+  private List<ExpectedColumn> expectedColumns(List<JsonNode> cubes) {
+    List<JsonNode> readers =
+        cubes.stream().filter(cube -> cube.path("topic").asText().equals(topic)).toList();
+    Map<String, ExpectedColumn> columns = new LinkedHashMap<>();
+    for (JsonNode cube : readers) {
+      for (JsonNode column : cube.path("columns")) {
+        String name = column.at("/path/0").asText();
+        boolean required =
+            readers.stream()
+                .allMatch(reader -> reader.at("/columns/0/path/0").asText().equals(name));
+        columns.putIfAbsent(
+            name,
+            new ExpectedColumn(name, column.path("type").asText().matches(NUMERIC_TYPE), required));
+      }
+    }
+    return List.copyOf(columns.values());
+  }
+
+  /** Passes on each event, and returns the reader's notes. */
+  private static List<String> read(
+      UserFile source,
+      InputOptions options,
+      List<ExpectedColumn> expected,
+      String verb,
+      Consumer<byte[]> sink) {
+    try (InputText text = source.open(options.encoding())) {
+      EventFile events = EventFile.of(text, options, expected);
+      long count = 0;
+      for (byte[] event; (event = events.next()) != null; ) {
+        if (event.length > EventSender.MAX_EVENT_BYTES) {
+          throw text.invalid(
+              events.line(),
+              "an event may have at most "
+                  + (EventSender.MAX_EVENT_BYTES >> 20)
+                  + " MiB. Shorten or remove it.");
+        }
+        sink.accept(event);
+        if (++count % PROGRESS_EVERY == 0) {
+          source.terminal().progress(String.format(Locale.ROOT, "%s %,d events", verb, count));
+        }
+      }
+      return events.notes();
+    } finally {
+      source.terminal().progress("");
+    }
+  }
+}

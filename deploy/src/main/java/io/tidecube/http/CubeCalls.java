@@ -1,0 +1,115 @@
+package io.tidecube.http;
+
+import static io.tidecube.http.HttpApi.reply;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.catalog.Cubes;
+import io.tidecube.cube.CubeFile;
+import io.tidecube.input.InputText;
+import java.io.ByteArrayInputStream;
+
+/** The calls that define, steer and inspect cubes. */
+record CubeCalls(Roles roles) {
+  static final String CUBE = "/api/cubes/{name}";
+
+  private static final int DEFAULT_REJECTS = 100;
+  private static final int MAX_REJECTS = 10_000;
+
+  void route(RoutesConfig routes) {
+    routes.get("/api/cubes", this::list);
+    routes.post("/api/cubes", request -> applied(request, cubes().apply(cubeFile(request))));
+    routes.put(
+        CUBE,
+        request -> applied(request, cubes().apply(request.pathParam("name"), cubeFile(request))));
+    routes.get(CUBE, request -> request.result(cube(request).cube().json().getBytes(UTF_8)));
+    routes.delete(CUBE, this::drop);
+    routes.get(CUBE + "/status", this::status);
+    routes.get(CUBE + "/segments", request -> reply(request, CubeJson.segments(cube(request))));
+    routes.get(CUBE + "/rejects", this::rejects);
+    routes.post(CUBE + "/pause", this::pause);
+    routes.post(CUBE + "/resume", this::resume);
+  }
+
+  private Cubes cubes() {
+    return roles.catalog().cubes();
+  }
+
+  private CubeSnapshot cube(Context request) {
+    return roles.catalog().snapshot(request.pathParam("name"));
+  }
+
+  private static String cubeFile(Context request) {
+    Call.refuseParameters(request);
+    try (InputText text =
+        InputText.open("The cube file", new ByteArrayInputStream(Call.body(request)), UTF_8)) {
+      return text.readAll(CubeFile.MAX_CHARACTERS);
+    }
+  }
+
+  private void list(Context request) {
+    ObjectNode body = Call.JSON.createObjectNode();
+    ArrayNode cubes = body.putArray("cubes");
+    roles
+        .catalog()
+        .snapshots()
+        .forEach(cube -> cubes.add(statusOf(cube).setAll(CubeJson.columns(cube.cube()))));
+    reply(request, body);
+  }
+
+  private void applied(Context request, Cubes.Applied applied) {
+    roles.ingestion().reconcile();
+    reply(
+        request,
+        Call.JSON
+            .createObjectNode()
+            .put("name", applied.cube().name())
+            .put("topic", applied.cube().source().topic())
+            .put("change", CubeJson.word(applied.outcome()))
+            .put("version", applied.definitionVersion()));
+  }
+
+  private void drop(Context request) {
+    Call.refuseParameters(request);
+    String name = cube(request).name();
+    cubes().drop(name);
+    roles.ingestion().reconcile();
+    reply(request, Call.JSON.createObjectNode().put("name", name).put("change", "dropped"));
+  }
+
+  private void pause(Context request) {
+    Call.refuseParameters(request);
+    cubes().pause(request.pathParam("name"));
+    roles.ingestion().reconcile();
+    status(request);
+  }
+
+  private void resume(Context request) {
+    roles
+        .ingestion()
+        .resume(
+            request.pathParam("name"), new Call(request, "accept_gap").flag("accept_gap", false));
+    status(request);
+  }
+
+  private void status(Context request) {
+    reply(request, statusOf(cube(request)));
+  }
+
+  private ObjectNode statusOf(CubeSnapshot cube) {
+    return CubeJson.status(cube, roles.ingestion().status(cube));
+  }
+
+  private void rejects(Context request) {
+    Call call = new Call(request, "limit", "before");
+    int limit = (int) call.count("limit", DEFAULT_REJECTS, MAX_REJECTS);
+    long before = call.count("before", Long.MAX_VALUE, Long.MAX_VALUE);
+    reply(
+        request,
+        CubeJson.rejects(roles.catalog().rejects().list(cube(request).uuid(), before, limit)));
+  }
+}

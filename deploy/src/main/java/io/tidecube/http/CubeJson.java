@@ -1,0 +1,183 @@
+package io.tidecube.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.catalog.Gap;
+import io.tidecube.catalog.QueryHistory;
+import io.tidecube.catalog.RecordCounts;
+import io.tidecube.catalog.Reject;
+import io.tidecube.catalog.Rejects;
+import io.tidecube.column.ColumnType;
+import io.tidecube.column.Field;
+import io.tidecube.compactor.planner.CuboidPlan;
+import io.tidecube.cube.Cube;
+import io.tidecube.cuboid.Cuboid;
+import io.tidecube.ingestion.IngestionStatus;
+import io.tidecube.measure.Measure;
+import io.tidecube.segment.Level;
+import io.tidecube.segment.Segment;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How the API describes a cube and what it holds. */
+final class CubeJson {
+  private CubeJson() {}
+
+  static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  static @Nullable String time(@Nullable Instant instant) {
+    return instant == null ? null : instant.truncatedTo(ChronoUnit.MILLIS).toString();
+  }
+
+  static ObjectNode status(CubeSnapshot cube, IngestionStatus stream) {
+    RecordCounts counts = cube.counts();
+    ObjectNode json =
+        Call.JSON
+            .createObjectNode()
+            .put("name", cube.name())
+            .put("topic", cube.cube().source().topic())
+            .put("state", word(stream.state()))
+            .put("error", stream.error())
+            .put("accepted", counts.accepted())
+            .put("rejected", counts.rejected())
+            .put("tombstones", counts.tombstones())
+            .put("filtered", counts.filtered())
+            .put("past_retention", counts.pastRetention())
+            .put("lag", stream.lag())
+            .put("lag_seconds", stream.lagSeconds())
+            .put("last_commit", time(cube.progress().lastCommit()))
+            .put("bytes", cube.bytes());
+    ObjectNode segments = json.putObject("segments");
+    for (Level level : Level.values()) {
+      segments.put(
+          level.toString(),
+          cube.segments().stream().filter(segment -> segment.level() == level).count());
+    }
+    ObjectNode offsets = json.putObject("offsets");
+    cube.progress()
+        .offsets()
+        .forEach((partition, offset) -> offsets.put(partition.toString(), offset));
+    ArrayNode gaps = json.putArray("gaps");
+    for (Gap gap : cube.progress().gaps()) {
+      gaps.addObject()
+          .put("partition", gap.partition())
+          .put("from", gap.from())
+          .put("to", gap.to())
+          .put("reason", gap.reason())
+          .put("accepted_at", time(gap.acceptedAt()));
+    }
+    return json;
+  }
+
+  /** The time column is the first. */
+  static ObjectNode columns(Cube cube) {
+    ObjectNode json = Call.JSON.createObjectNode();
+    ArrayNode columns = json.putArray("columns");
+    for (Field field :
+        Stream.concat(Stream.of(cube.time().field()), cube.columns().stream()).toList()) {
+      ArrayNode path =
+          columns
+              .addObject()
+              .put("name", field.name())
+              .put("type", field.type().toString())
+              .putArray("path");
+      requireNonNull(cube.readings().get(field.id())).path().forEach(path::add);
+    }
+    return json;
+  }
+
+  static ObjectNode segments(CubeSnapshot cube) {
+    DateTimeFormatter times =
+        DateTimeFormatter.ISO_OFFSET_DATE_TIME.withZone(cube.cube().time().zone());
+    ObjectNode json = Call.JSON.createObjectNode();
+    ArrayNode segments = json.putArray("segments");
+    for (Segment segment : cube.segments()) {
+      ArrayNode cuboids =
+          segments
+              .addObject()
+              .put("id", segment.id())
+              .put("level", segment.level().toString())
+              .put("min_time", times.format(ColumnType.instant(segment.minTime())))
+              .put("max_time", times.format(ColumnType.instant(segment.maxTime())))
+              .put("events", segment.events())
+              .put("bytes", segment.bytes())
+              .putArray("cuboids");
+      segment
+          .parts()
+          .forEach(
+              part ->
+                  cuboids.add(
+                      cuboid(part.cuboid(), part.rows(), part.file().bytes())
+                          .put("file", part.file().path())));
+    }
+    return json;
+  }
+
+  static ObjectNode plan(CuboidPlan plan, List<QueryHistory.Entry> history) {
+    ObjectNode json =
+        Call.JSON
+            .createObjectNode()
+            .put("budget_bytes", plan.budgetBytes())
+            .put("bytes", plan.choices().stream().mapToLong(CuboidPlan.Choice::bytes).sum());
+    ArrayNode cuboids = json.putArray("cuboids");
+    for (CuboidPlan.Choice choice : plan.choices()) {
+      ObjectNode cuboid = cuboid(choice.cuboid(), choice.rows(), choice.bytes());
+      history.stream()
+          .filter(entry -> choice.serves().contains(entry.need()))
+          .map(QueryHistory.Entry::sampleSql)
+          .distinct()
+          .forEachOrdered(cuboid.putArray("helps")::add);
+      cuboids.add(cuboid);
+    }
+    return json;
+  }
+
+  private static ObjectNode cuboid(Cuboid cuboid, long rows, long bytes) {
+    ObjectNode json = Call.JSON.createObjectNode().put("time", cuboid.level().toString());
+    cuboid.keys().stream().map(Field::name).forEachOrdered(json.putArray("dimensions")::add);
+    cuboid.measures().stream()
+        .map(Measure::toString)
+        .forEachOrdered(json.putArray("measures")::add);
+    return json.put("rows", rows).put("bytes", bytes);
+  }
+
+  static ObjectNode rejects(List<Rejects.Entry> entries) {
+    ObjectNode json = Call.JSON.createObjectNode();
+    ArrayNode rejects = json.putArray("rejects");
+    for (Rejects.Entry entry : entries) {
+      Reject reject = entry.reject();
+      ObjectNode item =
+          rejects
+              .addObject()
+              .put("number", entry.number())
+              .put("time", time(entry.committedAt()))
+              .put("partition", reject.partition())
+              .put("offset", reject.offset())
+              .put("reason", reject.reason());
+      putBytes(item, "key", reject.key());
+      putBytes(item, "record", reject.value());
+    }
+    return json;
+  }
+
+  /** As text, and also in Base64 where the text would lose something. */
+  private static void putBytes(ObjectNode json, String name, byte @Nullable [] bytes) {
+    String text = bytes == null ? null : new String(bytes, UTF_8);
+    json.put(name, text);
+    if (text != null && !Arrays.equals(text.getBytes(UTF_8), bytes)) {
+      json.put(name + "_base64", bytes);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package io.tidecube.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.Context;
+import io.micrometer.core.instrument.Timer;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import io.tidecube.query.QueryJson;
+import io.tidecube.query.QueryRequest;
+import io.tidecube.sql.value.Zones;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.ServerSocketChannel;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.output.ProxyOutputStream;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.ServerConnector;
+
+/** The HTTP server, with the calls that concern the server as a whole, and SQL. */
+public final class HttpApi implements AutoCloseable {
+  public static final int MAX_BODY_BYTES = 4 << 20;
+  static final String JSON_TYPE = "application/json";
+
+  private static final int RESPONSE_BUFFER_BYTES = 32 << 10;
+
+  private final Roles roles;
+  private final Javalin javalin;
+
+  /** Serves on a socket that is already bound. */
+  public HttpApi(ServerSocketChannel socket, Roles roles) {
+    this.roles = roles;
+    javalin =
+        Javalin.start(
+            config -> {
+              listen(config, socket);
+              route(config);
+            });
+  }
+
+  private static void listen(JavalinConfig config, ServerSocketChannel socket) {
+    config.startup.showJavalinBanner = false;
+    config.startup.showOldJavalinVersionWarning = false;
+    config.startup.startupWatcherEnabled = false;
+    config.http.compressionStrategy = CompressionStrategy.NONE;
+    config.http.responseBufferSize = RESPONSE_BUFFER_BYTES;
+    config.http.defaultContentType = JSON_TYPE;
+    config.http.prefer405over404 = true;
+    config.jetty.addConnector(
+        (server, settings) -> {
+          ServerConnector connector =
+              new ServerConnector(server, new HttpConnectionFactory(settings));
+          try {
+            connector.open(socket);
+          } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+          }
+          return connector;
+        });
+  }
+
+  private void route(JavalinConfig config) {
+    Errors.install(config);
+    var requests =
+        Timer.builder("tidecube.http.requests")
+            .description("The time to answer HTTP requests")
+            .withRegistry(roles.meters());
+    config.requestLogger.http(
+        (request, millis) ->
+            requests
+                .withTag("status", String.valueOf(request.statusCode()))
+                .record((long) (millis * 1e6), TimeUnit.NANOSECONDS));
+    config.routes.before(BrowserGuard::check);
+    config.routes.post("/api/sql", this::sql);
+    config.routes.get("/health", this::health);
+    config.routes.get(
+        "/metrics",
+        request ->
+            request
+                .contentType("text/plain; version=0.0.4; charset=utf-8")
+                .result(roles.meters().scrape()));
+    config.routes.get(
+        "/api/server",
+        request -> reply(request, Call.JSON.createObjectNode().put("kafka", roles.kafka())));
+    new CubeCalls(roles).route(config.routes);
+  }
+
+  private void health(Context request) {
+    if (!roles.ready().getAsBoolean()) {
+      throw new TidecubeException(
+          ErrorCode.UNAVAILABLE, "The server is starting. Try again in a moment.");
+    }
+    reply(request, Call.JSON.createObjectNode().put("status", "ready"));
+  }
+
+  private void sql(Context request) throws IOException {
+    Call call = new Call(request, "sql", "zone", "cache");
+    QueryRequest query =
+        new QueryRequest(
+            call.requiredText("sql"),
+            call.text("zone").map(Zones::ofSuffix).orElse(null),
+            call.flag("cache", true));
+    QueryJson.write(roles.queries().execute(query), new Unflushed(request.outputStream()));
+  }
+
+  static void reply(Context request, JsonNode body) {
+    request.result(body.toString().getBytes(UTF_8));
+  }
+
+  @Override
+  public void close() {
+    javalin.stop();
+  }
+
+  /** Lets a small reply leave in one packet, with its length. */
+  private static final class Unflushed extends ProxyOutputStream {
+    Unflushed(OutputStream out) {
+      super(out);
+    }
+
+    @Override
+    public void flush() {}
+  }
+}

@@ -1,0 +1,21 @@
+package io.tidecube.http;
+
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.tidecube.catalog.Catalog;
+import io.tidecube.ingestion.Ingestion;
+import io.tidecube.query.QueryService;
+import java.util.function.BooleanSupplier;
+
+/**
+ * What the API works on.
+ *
+ * @param kafka the brokers that cubes read
+ * @param ready whether the server should be sent work
+ */
+public record Roles(
+    Catalog catalog,
+    QueryService queries,
+    Ingestion ingestion,
+    PrometheusMeterRegistry meters,
+    String kafka,
+    BooleanSupplier ready) {}

@@ -1,0 +1,5 @@
+/** The HTTP API. */
+@NullMarked
+package io.tidecube.http;
+
+import org.jspecify.annotations.NullMarked;

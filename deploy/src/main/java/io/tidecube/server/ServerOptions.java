@@ -1,0 +1,25 @@
+package io.tidecube.server;
+
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code serve} is told. A port of 0 is any free port.
+ *
+ * @param kafka the user's brokers, or null for an embedded one on {@code kafkaPort}
+ */
+public record ServerOptions(
+    Path data, int httpPort, int pgPort, int kafkaPort, @Nullable String kafka) {
+  public ServerOptions {
+    if (kafka != null
+        && !Stream.of(kafka.split(",", -1))
+            .allMatch(broker -> broker.strip().matches("\\S+:\\d{1,5}"))) {
+      throw new TidecubeException(
+          ErrorCode.INVALID_VALUE,
+          "--kafka takes HOST:PORT, or several separated by commas, not '" + kafka + "'.");
+    }
+  }
+}

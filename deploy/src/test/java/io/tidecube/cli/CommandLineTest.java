@@ -1,0 +1,187 @@
+package io.tidecube.cli;
+
+import static io.tidecube.testing.TestServer.sale;
+import static io.tidecube.testing.TestServer.salesCube;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tidecube.broker.Loopback;
+import io.tidecube.testing.TestServer;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CommandLineTest {
+  private static final TestServer server = TestServer.shared();
+
+  @TempDir Path folder;
+
+  private record Outcome(int exitCode, String out, String err) {
+    String succeeded() {
+      assertThat(exitCode).as(err).isZero();
+      return out;
+    }
+
+    String failedWith(int expected) {
+      assertThat(exitCode).as(out + err).isEqualTo(expected);
+      assertThat(err).startsWith("Error: ").doesNotContain("\tat ");
+      return err;
+    }
+  }
+
+  @BeforeAll
+  static void load() {
+    server.load(
+        "cli_text",
+        sale("2025-03-01", "=1+1", "ann", "-1.50"),
+        sale("2025-03-01", "red\\u001b[31m\\nline", "ann", "2"),
+        sale("2025-03-01", "", "bo", "null"),
+        "\u001b[2Jbroken");
+  }
+
+  @Test
+  void takesASpreadsheetFromFileToAnswer() throws IOException {
+    assertThat(
+            client(
+                    "apply",
+                    file("cube.yaml", "\uFEFF" + salesCube("cli_sheet").replace("\n", "\r\n")))
+                .succeeded())
+        .contains("cli_sheet created");
+    String sheet =
+        file(
+            "sales.csv",
+            "\uFEFFSales;;;\r\n\r\nTS;City;Buyer;Amount\r\n2025-03-01;Köln;ann;1.000,50\r\n2025-03-02;Köln;bo;2,25\r\n");
+    assertThat(client("produce", "cli_sheet", sheet).failedWith(Tidecube.FAILED))
+        .contains("line 4", "--decimal-comma", "Nothing was sent");
+    assertThat(client("produce", "cli_sheet", sheet, "--decimal-comma").succeeded())
+        .contains("Sent 2 events");
+    assertThat(
+            typed(
+                    sale("2025-03-03", "Graz", "ann", "1"),
+                    false,
+                    "produce",
+                    "cli_sheet",
+                    "-",
+                    "--json")
+                .succeeded())
+        .contains("\"sent\":1");
+    server.awaitRecords("cli_sheet", 3);
+
+    assertThat(
+            client("sql", "SELECT city, SUM(amount) AS total FROM cli_sheet GROUP BY 1 ORDER BY 1")
+                .succeeded())
+        .startsWith(
+            """
+            city    total
+            ----  -------
+            Graz     1.00
+            Köln  1002.75
+            (2 rows,\
+            """);
+
+    client("pause", "cli_sheet").succeeded();
+    assertThat(client("status").succeeded()).containsPattern("cli_sheet +paused +3");
+    assertThat(client("sql", "SELECT COUNT(*) FROM cli_sheet").err).contains("Warning:", "paused");
+    client("resume", "cli_sheet").succeeded();
+    assertThat(client("status", "cli_sheet", "--json").succeeded()).doesNotContain("paused");
+    client("drop", "cli_sheet").succeeded();
+    assertThat(client("status", "cli_sheet").failedWith(Tidecube.FAILED)).contains("cli_sheet");
+  }
+
+  @Test
+  void eventTextStaysText() {
+    String query = "SELECT city, SUM(amount) AS total FROM cli_text GROUP BY 1 ORDER BY 1";
+    assertThat(client("sql", query, "--format", "csv").succeeded())
+        .isEqualTo("city,total\n\"\",\n'=1+1,-1.50\n\"red\\u001b[31m\nline\",2.00\n");
+    assertThat(client("sql", query).succeeded()).contains("red\\u001b[31m\\nline", "NULL");
+    assertThat(
+            server
+                .api()
+                .parse(client("sql", query, "--json").succeeded().getBytes(UTF_8))
+                .at("/rows/2/0")
+                .asText())
+        .isEqualTo("red\u001b[31m\nline");
+    assertThat(client("rejects", "cli_text").succeeded())
+        .contains("\\u001b[2Jbroken")
+        .doesNotContain("\u001b");
+  }
+
+  @Test
+  void marksApproximateAnswers() {
+    String query = "SELECT APPROX_PERCENTILE(amount, 0.5) FROM cli_text";
+    assertThat(client("sql", query).succeeded()).contains("approximate");
+    assertThat(client("sql", query, "--format", "csv").err).contains("approximate");
+  }
+
+  @Test
+  void aScriptStopsAtAnErrorAndTheShellGoesOn() {
+    String input = "SELECT 40 +\n 1;\nSELECT nothing FROM cli_text;\nSELECT 40 + 2;\n";
+    Outcome script = typed(input, false, "sql");
+    assertThat(script.failedWith(Tidecube.FAILED)).contains("nothing");
+    assertThat(script.out).contains("41").doesNotContainPattern("(?m)^ *42$");
+    assertThat(typed(input, true, "sql").succeeded())
+        .contains("tidecube> ")
+        .containsPattern("(?m)^ *42$");
+  }
+
+  @Test
+  void explainsMistakes() throws IOException {
+    assertThat(run("", false, "stauts").failedWith(Tidecube.MISUSED))
+        .contains("Did you mean status?");
+    assertThat(client("sql", "--formt", "csv").failedWith(Tidecube.MISUSED))
+        .contains("Did you mean --format?");
+    assertThat(client("drop").failedWith(Tidecube.MISUSED)).contains("CUBE");
+    assertThat(client("apply", folder.resolve("none.yaml").toString()).failedWith(Tidecube.FAILED))
+        .contains("none.yaml");
+    assertThat(client("produce", "no spaces", file("one.jsonl", "{}")).failedWith(Tidecube.FAILED))
+        .contains("no spaces");
+    assertThat(run("", false, "compact", "--help").succeeded()).contains("Examples:", "--level");
+  }
+
+  @Test
+  void saysWhenNoServerIsRunning() throws IOException {
+    String address;
+    try (ServerSocketChannel released = Loopback.listen(0, "")) {
+      address = Loopback.address(released);
+    }
+    assertThat(run("", false, "status", "--server", address).failedWith(Tidecube.UNAVAILABLE))
+        .contains(address, "tidecube serve");
+  }
+
+  private String file(String name, String text) throws IOException {
+    return Files.writeString(folder.resolve(name), text).toString();
+  }
+
+  private static Outcome client(String... args) {
+    return typed("", false, args);
+  }
+
+  private static Outcome typed(String input, boolean interactive, String... args) {
+    return run(
+        input,
+        interactive,
+        Stream.concat(Stream.of(args), Stream.of("--server", server.url())).toArray(String[]::new));
+  }
+
+  private static Outcome run(String input, boolean interactive, String... args) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int exitCode =
+        Tidecube.run(
+            new Terminal(
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                interactive),
+            args);
+    return new Outcome(exitCode, out.toString(), err.toString());
+  }
+}
