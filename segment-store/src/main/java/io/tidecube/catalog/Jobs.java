@@ -70,8 +70,9 @@ public final class Jobs {
     return database.write(
         transaction -> {
           transaction.update(
-              "UPDATE jobs SET state = ?, ended_at = ? WHERE id = ? AND ended_at IS NULL",
+              "UPDATE jobs SET state = ?, error = ?, ended_at = ? WHERE id = ? AND ended_at IS NULL",
               State.CANCELLED,
+              "It was cancelled.",
               transaction.now(),
               id);
           return get(transaction, id);
@@ -90,6 +91,14 @@ public final class Jobs {
   /** Whether a job is queued, or was running under a lease that has ended. */
   public boolean anyFree() {
     return database.lookUp(transaction -> transaction.first(FREE, Jobs::read)).isPresent();
+  }
+
+  /** The UUIDs of the cubes that a job is working on. */
+  public List<String> busyCubes() {
+    return database.lookUp(
+        transaction ->
+            transaction.texts(
+                "SELECT cube FROM jobs WHERE ended_at IS NULL AND lease IN (SELECT id FROM leases)"));
   }
 
   /** Starts the oldest free job. */
