@@ -61,9 +61,7 @@ final class CubeJson {
             .put("bytes", cube.bytes());
     ObjectNode segments = json.putObject("segments");
     for (Level level : Level.values()) {
-      segments.put(
-          level.toString(),
-          cube.segments().stream().filter(segment -> segment.level() == level).count());
+      segments.put(level.toString(), segmentsAt(cube, level));
     }
     ObjectNode offsets = json.putObject("offsets");
     cube.progress()
@@ -79,6 +77,10 @@ final class CubeJson {
           .put("accepted_at", time(gap.acceptedAt()));
     }
     return json;
+  }
+
+  static long segmentsAt(CubeSnapshot cube, Level level) {
+    return cube.segments().stream().filter(segment -> segment.level() == level).count();
   }
 
   /** The time column is the first. */

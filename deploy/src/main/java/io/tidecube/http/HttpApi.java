@@ -78,16 +78,12 @@ public final class HttpApi implements AutoCloseable {
     config.routes.before(BrowserGuard::check);
     config.routes.post("/api/sql", this::sql);
     config.routes.get("/health", this::health);
-    config.routes.get(
-        "/metrics",
-        request ->
-            request
-                .contentType("text/plain; version=0.0.4; charset=utf-8")
-                .result(roles.meters().scrape()));
+    config.routes.get("/metrics", new MetricsPage(roles.catalog(), roles.meters()));
     config.routes.get(
         "/api/server",
         request -> reply(request, Call.JSON.createObjectNode().put("kafka", roles.kafka())));
     new CubeCalls(roles).route(config.routes);
+    new JobCalls(roles).route(config.routes);
   }
 
   private void health(Context request) {

@@ -2,6 +2,7 @@ package io.tidecube.http;
 
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.tidecube.catalog.Catalog;
+import io.tidecube.compactor.Compactor;
 import io.tidecube.ingestion.Ingestion;
 import io.tidecube.query.QueryService;
 import java.util.function.BooleanSupplier;
@@ -15,6 +16,7 @@ import java.util.function.BooleanSupplier;
 public record Roles(
     Catalog catalog,
     QueryService queries,
+    Compactor compactor,
     Ingestion ingestion,
     PrometheusMeterRegistry meters,
     String kafka,

@@ -12,6 +12,7 @@ import io.tidecube.broker.EmbeddedBroker;
 import io.tidecube.broker.Loopback;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.StoreAddress;
+import io.tidecube.compactor.Compactor;
 import io.tidecube.http.HttpApi;
 import io.tidecube.http.Roles;
 import io.tidecube.ingestion.Ingestion;
@@ -86,6 +87,7 @@ public final class Server implements AutoCloseable {
             folder.path().resolve("flink"));
     Ingestion ingestion = own(Ingestion.start(catalog, settings, meters));
     QueryService queries = own(new QueryService(catalog, meters));
+    Compactor compactor = own(Compactor.start(catalog, meters));
     CompletableFuture<?> ready =
         broker.copy().completeOnTimeout(null, BROKER_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     own(
@@ -94,6 +96,7 @@ public final class Server implements AutoCloseable {
             new Roles(
                 catalog,
                 queries,
+                compactor,
                 ingestion,
                 meters,
                 kafka,

@@ -75,6 +75,14 @@ class CommandLineTest {
         .contains("\"sent\":1");
     server.awaitRecords("cli_sheet", 3);
 
+    assertThat(client("compact", "cli_sheet", "--level", "month").succeeded())
+        .contains("succeeded");
+    assertThat(client("optimize", "cli_sheet", "--dry-run").succeeded())
+        .contains("Nothing was built");
+    assertThat(client("optimize", "cli_sheet").succeeded()).contains("succeeded");
+    assertThat(client("jobs").succeeded()).containsPattern("cli_sheet +compact +succeeded +100%");
+    assertThat(client("segments", "cli_sheet").succeeded())
+        .containsPattern("month +2025-03-01T00:00");
     assertThat(
             client("sql", "SELECT city, SUM(amount) AS total FROM cli_sheet GROUP BY 1 ORDER BY 1")
                 .succeeded())

@@ -70,7 +70,36 @@ class HttpApiTest {
     assertThat(send("GET", "/health", "").statusCode()).isEqualTo(200);
     assertThat(send("GET", "/metrics", "").body())
         .contains(
-            "jvm_memory_used_bytes", "cube=\"api_sales\"", "tidecube_http_requests_seconds_count");
+            "jvm_memory_used_bytes",
+            "cube=\"api_sales\"",
+            "tidecube_http_requests_seconds_count",
+            "tidecube_segments{cube=\"api_sales\",level=\"live\"}");
+  }
+
+  @Test
+  void compactsARangeAndThenAllWithoutChangingAnswers() {
+    String query = "SELECT city, SUM(amount) FROM api_sales GROUP BY 1 ORDER BY 1";
+    JsonNode queued =
+        api.post(
+            "cubes/api_sales/compact",
+            Map.of("level", "day", "from", "2025-03-01", "to", "2025-04-01"));
+    assertThat(api.get("jobs/" + queued.path("id").asText() + "?wait=true").path("state").asText())
+        .isEqualTo("succeeded");
+    api.post("cubes/api_sales/compact?wait=true", Map.of("level", "month"));
+    JsonNode segments = api.get("cubes/api_sales/segments").path("segments");
+    assertThat(
+            segments
+                .valueStream()
+                .map(segment -> segment.path("level").asText() + " " + segment.path("events")))
+        .containsExactly("month 2", "month 1");
+    assertThat(
+            api.post("cubes/api_sales/optimize?dry_run=true", Map.of())
+                .path("budget_bytes")
+                .asLong())
+        .isPositive();
+    api.post("cubes/api_sales/optimize?wait=true", Map.of());
+    assertThat(server.rows(query)).isEqualTo("[[\"Bonn\",5.50],[\"Graz\",2.25]]");
+    assertThat(api.get("jobs").findValuesAsText("kind")).contains("compact", "optimize");
   }
 
   @Test
@@ -104,6 +133,7 @@ class HttpApiTest {
           GET    | /nowhere                           |                                     | 404 | GET /nowhere
           DELETE | /api/sql                           |                                     | 405 | POST
           GET    | /api/cubes/api_sale/status         |                                     | 404 | api_sales
+          GET    | /api/jobs/none                     |                                     | 404 | none
           GET    | /api/cubes/api_sales/rejects?limit=0 |                                   | 400 | limit
           POST   | /api/sql                           | {"sql":                             | 400 | does not parse
           POST   | /api/sql                           | []                                  | 400 | object
@@ -112,6 +142,9 @@ class HttpApiTest {
           POST   | /api/sql                           | {"sql": "SELECT 1", "cahce": false} | 400 | Did you mean cache
           POST   | /api/sql                           | {"sql": "SELECT 1", "zone": "Moon"} | 400 | Moon
           POST   | /api/sql                           | {"sql": "SELECT buyer FROM api_sales GROUP BY 1"} | 400 | buyer
+          POST   | /api/cubes/api_sales/compact       | {"level": "hour"}                   | 400 | week
+          POST   | /api/cubes/api_sales/compact       | {"level": "day", "from": "soon"}    | 400 | soon
+          POST   | /api/cubes/api_sales/compact       | {"level": "day", "from": "2025-02-01", "to": "2025-01-01"} | 400 | before
           PUT    | /api/cubes/broken                  | nme: broken                         | 400 | name
           """)
   void explainsMistakes(String method, String path, String body, int status, String mention)

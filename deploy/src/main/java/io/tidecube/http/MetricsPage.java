@@ -1,0 +1,49 @@
+package io.tidecube.http;
+
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.micrometer.core.instrument.MultiGauge;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.segment.Level;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Every meter in Prometheus's text format, with what the cubes store as of the request. */
+final class MetricsPage implements Handler {
+  private final Catalog catalog;
+  private final PrometheusMeterRegistry meters;
+  private final MultiGauge segments;
+  private final MultiGauge bytes;
+
+  MetricsPage(Catalog catalog, PrometheusMeterRegistry meters) {
+    this.catalog = catalog;
+    this.meters = meters;
+    segments =
+        MultiGauge.builder("tidecube.segments").description("Current segments").register(meters);
+    bytes =
+        MultiGauge.builder("tidecube.stored.bytes")
+            .description("The size of current files")
+            .register(meters);
+  }
+
+  @Override
+  public synchronized void handle(Context request) {
+    List<MultiGauge.Row<?>> counts = new ArrayList<>();
+    List<MultiGauge.Row<?>> sizes = new ArrayList<>();
+    for (CubeSnapshot cube : catalog.snapshots()) {
+      Tags tags = Tags.of("cube", cube.name());
+      sizes.add(MultiGauge.Row.of(tags, cube.bytes()));
+      for (Level level : Level.values()) {
+        counts.add(
+            MultiGauge.Row.of(
+                tags.and("level", level.toString()), CubeJson.segmentsAt(cube, level)));
+      }
+    }
+    segments.register(counts, true);
+    bytes.register(sizes, true);
+    request.contentType("text/plain; version=0.0.4; charset=utf-8").result(meters.scrape());
+  }
+}
