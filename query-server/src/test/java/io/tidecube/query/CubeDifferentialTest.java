@@ -43,7 +43,7 @@ class CubeDifferentialTest {
   void everyRouteGivesWhatPostgresGives(int seed) throws Exception {
     Random random = new Random(seed);
     RandomCube cube = new RandomCube(seed);
-    RandomQueries queries = new RandomQueries(random);
+    RandomQueries queries = new RandomQueries(random, cube.cube.retention().keepsRaw());
     PostgresOracle oracle = PostgresOracle.shared();
     List<Object[]> events = new ArrayList<>();
     List<RandomQueries.Query> asked = new ArrayList<>();

@@ -44,6 +44,7 @@ final class RandomCube {
             time: {column: ts, grain: %s, zone: %s}
             columns: {d0: varchar, d1: integer, d2: '%s', d3: '%s', m0: '%s', m1: '%s', u: '%s', item: '%s'}
             dimensions: [d0, d1, d2, d3]
+            keep_raw: %s
             measures:
               - sum(m0)
               - sum(m1)
@@ -64,7 +65,8 @@ final class RandomCube {
                     NUMBERS.get(seed % NUMBERS.size()),
                     pick(NUMBERS),
                     pick(RandomValues.TYPES),
-                    pick(List.of(ColumnType.VARCHAR, ColumnType.BIGINT, ColumnType.DATE))),
+                    pick(List.of(ColumnType.VARCHAR, ColumnType.BIGINT, ColumnType.DATE)),
+                    seed % 2 == 0 ? "none" : "forever"),
             null);
   }
 
@@ -103,7 +105,7 @@ final class RandomCube {
               List.of(
                   cube.time().grain(),
                   pick(List.of(TimeLevel.HOUR, TimeLevel.DAY, TimeLevel.MONTH))));
-      Cuboid root = i < 5 ? cube.roots().get(0) : pick(cube.roots());
+      Cuboid root = i < 5 ? cube.roots().get(0) : pick(cube.rollups());
       plan.add(
           i < 7
               ? new Cuboid(level, some(root.keys(), 0.7), some(root.measures(), 0.9))

@@ -112,10 +112,20 @@ final class RandomQueries {
           "SELECT item, d1, COUNT(*) FROM events WHERE ts >= {t} GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT 5",
           "SELECT {k}, SUM(m0), COUNT(*), COUNT(DISTINCT item) FROM events WHERE item IS NOT NULL AND {c} GROUP BY 1");
 
-  private final Random random;
+  private static final List<String> RAW_SHAPES =
+      List.of(
+          "SELECT {k}, {a}, MAX(m0), SUM(m0 * 1.0 * m1) FROM events WHERE m1 > 0 AND {c} GROUP BY 1",
+          "SELECT item, COUNT(DISTINCT u), AVG(m1) FROM events WHERE {c} GROUP BY 1",
+          "SELECT * FROM events WHERE m1 < 0 AND d1 = 5 AND {c}",
+          "SELECT m0, m1, ts FROM events WHERE {c} ORDER BY 1 DESC, 2, 3 LIMIT 9",
+          "SELECT d0, n, low FROM (SELECT d0, COUNT(DISTINCT u) AS n FROM events GROUP BY 1) a JOIN (SELECT d0, MIN(m1) AS low FROM events WHERE {c} GROUP BY 1) b USING (d0)");
 
-  RandomQueries(Random random) {
+  private final Random random;
+  private final boolean raw;
+
+  RandomQueries(Random random, boolean raw) {
     this.random = random;
+    this.raw = raw;
   }
 
   Query next() {
@@ -123,7 +133,7 @@ final class RandomQueries {
     if (kind == 0) {
       return intersection();
     }
-    String sql = fill(kind < 4 ? pick(SHAPES) : aggregate());
+    String sql = fill(kind < 4 ? pick(SHAPES) : raw && kind < 6 ? pick(RAW_SHAPES) : aggregate());
     return new Query(sql, sql);
   }
 

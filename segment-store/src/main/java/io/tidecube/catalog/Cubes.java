@@ -52,11 +52,16 @@ public final class Cubes {
 
   /** Creates the cube that a file names, or changes it. A paused or failed cube stays so. */
   public Applied apply(String cubeFile) {
+    return apply(cubeFile, false);
+  }
+
+  /** With {@code force}, the change may destroy stored data. */
+  public Applied apply(String cubeFile, boolean force) {
     Cube fresh = CubeFile.parse(cubeFile, null);
     return database.write(
         transaction ->
             uuidOf(transaction, fresh.name())
-                .map(uuid -> update(transaction, uuid, cubeFile))
+                .map(uuid -> update(transaction, uuid, cubeFile, force))
                 .orElseGet(() -> create(transaction, fresh)));
   }
 
@@ -73,7 +78,8 @@ public final class Cubes {
     return new Applied(Outcome.CREATED, uuid, cube, 1);
   }
 
-  private static Applied update(Transaction transaction, String uuid, String cubeFile) {
+  private static Applied update(
+      Transaction transaction, String uuid, String cubeFile, boolean force) {
     CubeRow row = CubeRow.find(transaction, uuid).orElseThrow();
     Cube before = CubeRow.definition(transaction, uuid);
     Cube after = CubeFile.parse(cubeFile, before);
@@ -82,7 +88,8 @@ public final class Cubes {
     }
     CubeChange change = new CubeChange(before, after);
     if (!transaction.texts("SELECT id FROM segments WHERE cube = ? LIMIT 1", uuid).isEmpty()) {
-      change.checkAgainstStoredData();
+      change.checkAgainstStoredData(force);
+      Segments.reshape(transaction, uuid, before, after);
     }
     if (!change.keepsSegmentsValid()) {
       transaction.update("UPDATE definitions SET plan = '[]' WHERE cube = ?", uuid);

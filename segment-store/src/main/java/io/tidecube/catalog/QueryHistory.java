@@ -119,7 +119,7 @@ public final class QueryHistory {
     if (CubeRow.find(transaction, uuid).isEmpty()) {
       return;
     }
-    List<Cuboid> roots = CubeRow.definition(transaction, uuid).roots();
+    List<Cuboid> roots = CubeRow.definition(transaction, uuid).rollups();
     Map<Cuboid, Entry> merged = new HashMap<>();
     Stream.concat(stored(transaction, uuid).stream(), noted.stream())
         .filter(entry -> roots.stream().anyMatch(root -> root.covers(entry.need)))

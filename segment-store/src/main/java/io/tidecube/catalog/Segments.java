@@ -3,10 +3,12 @@ package io.tidecube.catalog;
 import io.tidecube.cube.Cube;
 import io.tidecube.parquet.StoredFile;
 import io.tidecube.segment.Part;
+import io.tidecube.segment.Reshaping;
 import io.tidecube.segment.Segment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -101,6 +103,23 @@ public final class Segments {
             });
     unused.keySet().forEach(path -> CommittedFiles.retire(transaction, uuid, path));
     CubeRow.changed(transaction, uuid);
+  }
+
+  /** Fits every segment to a new definition, and retires the files that it has no use for. */
+  static void reshape(Transaction transaction, String uuid, Cube before, Cube after) {
+    Reshaping reshaping = new Reshaping(after);
+    for (String json : transaction.texts("SELECT segment FROM segments WHERE cube = ?", uuid)) {
+      Segment old = Json.read(json, Segment.class, before);
+      Segment fitted = reshaping.apply(old);
+      if (!fitted.id().equals(old.id())) {
+        transaction.update("DELETE FROM segments WHERE cube = ? AND id = ?", uuid, old.id());
+        insert(transaction, uuid, fitted);
+        Set<String> kept = filesOf(List.of(fitted)).keySet();
+        filesOf(List.of(old)).keySet().stream()
+            .filter(path -> !kept.contains(path))
+            .forEach(path -> CommittedFiles.retire(transaction, uuid, path));
+      }
+    }
   }
 
   static void insert(Transaction transaction, String uuid, Segment segment) {

@@ -8,6 +8,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.OffsetDateTime;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -140,6 +141,39 @@ public record ColumnType(Kind kind, int precision, int scale) implements Seriali
       case VARCHAR -> ((String) value).getBytes(UTF_8);
       case DECIMAL -> wideBytes(unscaled(value));
       default -> (byte[]) value;
+    };
+  }
+
+  /** The boxed value of a text in Java's strict spelling. Throws if there is none of this type. */
+  public Object parse(String text) {
+    return switch (kind) {
+      case VARCHAR, BINARY -> text;
+      case BOOLEAN ->
+          switch (text.toLowerCase(Locale.ROOT)) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw new IllegalArgumentException(text);
+          };
+      case INTEGER -> (long) Integer.parseInt(text);
+      case BIGINT -> Long.parseLong(text);
+      case DOUBLE -> {
+        double value = new BigDecimal(text).doubleValue();
+        if (Double.isInfinite(value)) {
+          throw new ArithmeticException(text);
+        }
+        yield value;
+      }
+      case DECIMAL -> {
+        BigDecimal value = new BigDecimal(text).stripTrailingZeros();
+        if (value.scale() > scale
+            || (value.signum() != 0
+                && value.precision() - (long) value.scale() > precision - scale)) {
+          throw new ArithmeticException(text);
+        }
+        yield value.setScale(scale);
+      }
+      case DATE -> LocalDate.parse(text);
+      case TIMESTAMP -> OffsetDateTime.parse(text).toInstant();
     };
   }
 

@@ -6,6 +6,7 @@ import io.tidecube.column.Field;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.TimeLevel;
 import io.tidecube.measure.Measure;
+import io.tidecube.segment.Part;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,7 +69,14 @@ public record Cube(
    *
    * @param path the keys that lead to the value, outermost first; by default the column's name
    */
-  public record Reading(List<String> path, OnError onError) implements Serializable {}
+  public record Reading(List<String> path, OnError onError, @Nullable Past before)
+      implements Serializable {}
+
+  /**
+   * A column's value for the events that were stored before it was, as {@link ColumnType#parse}
+   * takes it.
+   */
+  public record Past(@Nullable String value) implements Serializable {}
 
   /** What a value that does not fit its column's type does to the event. */
   public enum OnError {
@@ -77,8 +85,13 @@ public record Cube(
   }
 
   /** How long things are kept, counted back from the clock. Null is forever. */
-  public record Retention(@Nullable Duration events, @Nullable Duration rejects)
-      implements Serializable {}
+  public record Retention(
+      @Nullable Duration events, @Nullable Duration rejects, @Nullable Duration raw)
+      implements Serializable {
+    public boolean keepsRaw() {
+      return raw == null || !raw.isZero();
+    }
+  }
 
   public Reading reading(Field field) {
     return requireNonNull(readings.get(field.id()));
@@ -108,11 +121,28 @@ public record Cube(
             other.json));
   }
 
-  /**
-   * The cuboids that ingestion writes, from which all others derive: first the base, then the
-   * totals per key for the exact top-Ns.
-   */
+  /** The cuboids that ingestion writes: the {@link #rollups}, and then any raw events. */
   public List<Cuboid> roots() {
+    return retention.keepsRaw()
+        ? Stream.concat(rollups().stream(), Stream.of(raw())).distinct().toList()
+        : rollups();
+  }
+
+  public Part.Role roleOf(Cuboid root) {
+    return rollups().contains(root) ? Part.Role.ROOT : Part.Role.RAW;
+  }
+
+  private Cuboid raw() {
+    return new Cuboid(
+        time.grain(),
+        Stream.concat(dimensions.stream(), columns.stream()).distinct().toList(),
+        List.of(Measure.COUNT_ALL));
+  }
+
+  /**
+   * The roots from which other cuboids derive: the base, then the totals per key of exact top-Ns.
+   */
+  public List<Cuboid> rollups() {
     List<Measure> baseMeasures = new ArrayList<>(measures);
     Map<List<Field>, Set<Measure>> totals = new LinkedHashMap<>();
     for (TopN top : topNs) {

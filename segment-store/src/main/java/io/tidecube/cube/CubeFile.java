@@ -68,9 +68,7 @@ public final class CubeFile {
     }
     DeclaredMeasures measures = new DeclaredMeasures(file.get("measures"), columns);
     Setting keepRaw = file.get("keep_raw");
-    if (keepRaw.present() && !keepRaw.is("none")) {
-      throw keepRaw.unsupported("keep_raw", "Remove it, or set it to none.");
-    }
+
     return new Cube(
         name,
         source,
@@ -85,7 +83,8 @@ public final class CubeFile {
         columns.readings(),
         new Cube.Retention(
             retention(file.get("retention"), null),
-            retention(file.get("reject_retention"), DEFAULT_REJECT_RETENTION)),
+            retention(file.get("reject_retention"), DEFAULT_REJECT_RETENTION),
+            keepRaw.is("none") ? Duration.ZERO : retention(keepRaw, Duration.ZERO)),
         compaction(file.get("compaction")),
         columns.nextId(),
         file.toJson().toString());

@@ -5,6 +5,7 @@ import io.tidecube.column.Field;
 import io.tidecube.cube.Cube.OnError;
 import io.tidecube.cube.Cube.Reading;
 import io.tidecube.error.Names;
+import java.time.DateTimeException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -37,7 +38,7 @@ final class DeclaredColumns {
             ? previous.time().field()
             : new Field(Field.TIME_ID, timeName, ColumnType.TIMESTAMP);
     byName.put(Setting.fold(timeName), time);
-    readings.put(time.id(), new Reading(List.of(timeName), OnError.REJECT));
+    readings.put(time.id(), new Reading(List.of(timeName), OnError.REJECT, null));
     nextId = previous == null ? Field.TIME_ID + 1 : previous.nextFieldId();
     List<Setting> entries = columns.entries("a map of names to types, such as {country: varchar}");
     if (entries.size() > MAX_COLUMNS) {
@@ -53,7 +54,7 @@ final class DeclaredColumns {
     String name = checkName(column, column.key());
     boolean longForm = column.shape() == Setting.Shape.MAP;
     if (longForm) {
-      column.withKeys("type", "path", "on_error", "expression", "lookup", "by");
+      column.withKeys("type", "path", "on_error", "before", "expression", "lookup", "by");
       for (String key : List.of("expression", "lookup", "by")) {
         if (column.get(key).present()) {
           throw column
@@ -68,7 +69,8 @@ final class DeclaredColumns {
             column.get("path").orElse(List.of(name), DeclaredColumns::path),
             column
                 .get("on_error")
-                .orElse(OnError.REJECT, set -> set.oneOf(List.of(OnError.values()))));
+                .orElse(OnError.REJECT, set -> set.oneOf(List.of(OnError.values()))),
+            null);
     if (time.equals(byName.get(Setting.fold(name)))) {
       if (reading.onError() != OnError.REJECT) {
         throw column.error(
@@ -88,7 +90,30 @@ final class DeclaredColumns {
             .findFirst()
             .orElseGet(() -> new Field(nextId++, name, type));
     byName.put(Setting.fold(name), field);
-    readings.put(field.id(), reading);
+    readings.put(field.id(), new Reading(reading.path(), reading.onError(), before(column, type)));
+  }
+
+  /** Here alone, a key that is set to null differs from one that is left out. */
+  private static Cube.@Nullable Past before(Setting column, ColumnType type) {
+    Setting before = column.get("before");
+    if (!column.children().contains(before)) {
+      return null;
+    }
+    if (!before.present()) {
+      return new Cube.Past(null);
+    }
+    try {
+      if (before.shape() == Setting.Shape.SCALAR) {
+        type.parse(before.scalar());
+        return new Cube.Past(before.scalar());
+      }
+    } catch (IllegalArgumentException | ArithmeticException | DateTimeException unfit) {
+      // Reported below.
+    }
+    throw before.mustBe(
+        "null, or a value of type "
+            + type
+            + (type.equals(ColumnType.TIMESTAMP) ? " such as 2025-01-31T00:00:00Z" : ""));
   }
 
   private static String checkName(Setting where, String name) {

@@ -43,8 +43,16 @@ public record Cuboid(TimeLevel level, List<Field> keys, List<Measure> measures)
 
   /** The first column of a measure's state. */
   public int columnOf(Measure measure) {
+    return columnsBefore(measures.indexOf(measure));
+  }
+
+  public int columnCount() {
+    return columnsBefore(measures.size());
+  }
+
+  private int columnsBefore(int measure) {
     int column = 1 + keys.size();
-    for (Measure earlier : measures.subList(0, measures.indexOf(measure))) {
+    for (Measure earlier : measures.subList(0, measure)) {
       column += earlier.state().size();
     }
     return column;

@@ -1,5 +1,6 @@
 package io.tidecube.measure;
 
+import io.tidecube.column.ColumnType;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys of one group that a counter lists, and what can be proven about their ranking. */
 public final class Leaders {
+  private static final double LIKELY_SHARE_OF_CUT = 0.75;
+
   private final TopNSummary summary;
   private final Weights weights;
   private final LongFunction<Object> boxTotal;
@@ -67,7 +70,28 @@ public final class Leaders {
     for (int entry = 0; proven && entry < summary.size; entry++) {
       proven = leads.test(entry) ? isExact(entry) : isExact(entry) || upper(entry) < cut;
     }
-    return new Ranking(ranked(leads), proven && !overflowed() && !weights.overflowed());
+    if (proven && !overflowed() && !weights.overflowed()) {
+      return new Ranking(ranked(leads), true);
+    }
+    long[] estimates =
+        IntStream.range(0, summary.size)
+            .filter(entry -> summary.valued[entry])
+            .mapToLong(this::estimate)
+            .toArray();
+    long likelyCut = Quickselect.greatest(estimates, estimates.length, n);
+    return new Ranking(
+        ranked(entry -> summary.valued[entry] ? estimate(entry) >= likelyCut : nullsFirst), false);
+  }
+
+  /**
+   * A likely total, as a long of the same order. The more often a key was listed, the nearer to the
+   * cut it probably was when it was not.
+   */
+  private long estimate(int entry) {
+    double missed = weights.toDouble(summary.above(entry));
+    double listedShare = missed == 0 ? 1 : 1 - missed / weights.toDouble(summary.unlisted.above());
+    return ColumnType.fromDouble(
+        weights.toDouble(summary.totals[entry]) + missed * listedShare * LIKELY_SHARE_OF_CUT);
   }
 
   private boolean isExact(int entry) {

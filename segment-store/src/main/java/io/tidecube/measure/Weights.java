@@ -32,6 +32,10 @@ final class Weights {
     return add(a, floating ? ColumnType.fromDouble(-ColumnType.toDouble(b)) : -b);
   }
 
+  double toDouble(long weight) {
+    return floating ? ColumnType.toDouble(weight) : (double) weight;
+  }
+
   boolean floating() {
     return floating;
   }

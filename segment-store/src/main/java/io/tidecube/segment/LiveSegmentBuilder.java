@@ -50,7 +50,7 @@ public final class LiveSegmentBuilder {
       Batch rows = rollups.get(i).sorted();
       try (PartWriter writer = new PartWriter(sink, cube.time().field().name(), roots.get(i))) {
         writer.write(rows);
-        parts.add(writer.finish());
+        parts.add(writer.finish(cube.roleOf(roots.get(i))));
       }
       base = i == 0 ? CuboidRows.of(roots.get(0), rows) : base;
     }

@@ -13,13 +13,35 @@ import org.jspecify.annotations.Nullable;
  * groups, since states merge.
  *
  * @param measureBytes the stored size of each of the cuboid's measures
+ * @param layout null when the file's columns are the cuboid's
  */
-public record Part(Cuboid cuboid, StoredFile file, long rows, List<Long> measureBytes)
+public record Part(
+    Cuboid cuboid,
+    Role role,
+    StoredFile file,
+    long rows,
+    List<Long> measureBytes,
+    @Nullable Layout layout)
     implements Serializable {
+  /** Where a part's rows came from. */
+  public enum Role {
+    /** Rolled up from events. */
+    ROOT,
+    /** The events themselves: every column is a key, and equal events are counted. */
+    RAW,
+    /** Rolled up from another part, and can be dropped. */
+    DERIVED
+  }
+
   /** Merging a byte of state takes about a quarter of the time that grouping a row does. */
   private static final int STATE_BYTES_PER_ROW = 4;
 
   private static final int ROWS_PER_DERIVED_ENTRY = 3;
+
+  /** The file's column for one of the cuboid's, or {@link Layout#FILLED}. */
+  int storedColumn(int column) {
+    return layout == null ? column : layout.stored().get(column);
+  }
 
   /** The work of reading what is needed, in rows. The cuboid must cover the need. */
   public long cost(Cuboid need) {

@@ -3,7 +3,6 @@ package io.tidecube.segment;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tidecube.column.Column;
-import io.tidecube.column.Field;
 import io.tidecube.files.FileStore;
 import io.tidecube.parquet.ParquetFile;
 import io.tidecube.parquet.StoredFile;
@@ -22,7 +21,7 @@ public final class PartReader {
 
   private final FileStore files;
   private final @Nullable Cache<ChunkKey, Column> columns;
-  private final Cache<StoredFile, List<RowGroup>> footers;
+  private final Cache<StoredFile, ParquetFile> footers;
 
   /** With a budget of 0 nothing is kept, which suits reading each file once. */
   public PartReader(FileStore files, long cacheBytes) {
@@ -44,21 +43,16 @@ public final class PartReader {
         Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(cacheBytes / 16)
-            .<StoredFile, List<RowGroup>>weigher(
-                (file, groups) -> file.footerBytes() * FOOTER_EXPANSION)
+            .<StoredFile, ParquetFile>weigher(
+                (file, footer) -> file.footerBytes() * FOOTER_EXPANSION)
             .build();
   }
 
   public List<RowGroup> rowGroups(Part part) {
-    return footers.get(
-        part.file(),
-        stored -> {
-          ParquetFile file = new ParquetFile(files, stored);
-          List<Field> schema = PartWriter.schema("", part.cuboid());
-          return IntStream.range(0, file.rowGroups())
-              .mapToObj(index -> new RowGroup(this, part, file, index, schema))
-              .toList();
-        });
+    ParquetFile file = footers.get(part.file(), stored -> new ParquetFile(files, stored));
+    return IntStream.range(0, file.rowGroups())
+        .mapToObj(index -> new RowGroup(this, part, file, index))
+        .toList();
   }
 
   Column cached(RowGroup.Id rowGroup, int column, Supplier<Column> decode) {

@@ -73,14 +73,14 @@ public final class PartWriter implements AutoCloseable {
     return maxTime;
   }
 
-  public Part finish() {
+  public Part finish(Part.Role role) {
     List<Long> measureBytes = new ArrayList<>();
     for (Measure measure : cuboid.measures()) {
       int first = cuboid.columnOf(measure);
       measureBytes.add(
           IntStream.range(first, first + measure.state().size()).mapToLong(file::bytesOf).sum());
     }
-    return new Part(cuboid, file.finish(), file.rows(), List.copyOf(measureBytes));
+    return new Part(cuboid, role, file.finish(), file.rows(), List.copyOf(measureBytes), null);
   }
 
   @Override

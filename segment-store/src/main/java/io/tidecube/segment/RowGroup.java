@@ -1,41 +1,42 @@
 package io.tidecube.segment;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidecube.column.CodedColumn;
 import io.tidecube.column.Column;
-import io.tidecube.column.Field;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.CuboidRows;
+import io.tidecube.measure.Measure;
 import io.tidecube.parquet.ParquetFile;
 import io.tidecube.parquet.ParquetWriter;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One row group of a {@link Part}, whose columns are decoded when asked for. */
 public final class RowGroup {
-  /** Names a row group among all files, for ever. */
-  public record Id(String path, int index) {}
+  /** Names a row group, as one layout shows it, among all files and for ever. */
+  public record Id(String path, int index, @Nullable Layout layout, @Nullable Cuboid shown) {}
 
   private final PartReader reader;
   private final Part part;
   private final ParquetFile file;
   private final int index;
-  private final List<Field> schema;
+
   private final long minTime;
   private final long maxTime;
 
-  RowGroup(PartReader reader, Part part, ParquetFile file, int index, List<Field> schema) {
+  RowGroup(PartReader reader, Part part, ParquetFile file, int index) {
     this.reader = reader;
     this.part = part;
     this.file = file;
     this.index = index;
-    this.schema = schema;
+
     minTime = file.min(index, 0);
     maxTime = file.max(index, 0);
   }
 
   /** These rows for one use by one thread, holding on to each column that is asked for. */
   public CuboidRows open() {
-    @Nullable Column[] loaded = new Column[schema.size()];
+    @Nullable Column[] loaded = new Column[part.cuboid().columnCount()];
     return new CuboidRows() {
       @Override
       public Cuboid cuboid() {
@@ -61,13 +62,24 @@ public final class RowGroup {
 
   /** Keys stay coded. States are expanded once, here, unless they are constant. */
   private Column decode(int column) {
-    Column values = file.read(index, column, schema.get(column).type());
+    int stored = part.storedColumn(column);
+    if (stored == Layout.FILLED) {
+      return requireNonNull(part.layout())
+          .fill(
+              part.cuboid(),
+              column,
+              size(),
+              () -> decode(part.cuboid().columnOf(Measure.COUNT_ALL)));
+    }
+    Column values =
+        file.read(index, stored, PartWriter.schema("", part.cuboid()).get(column).type());
     boolean constant = values instanceof CodedColumn coded && coded.dictionary().size() == 1;
     return column <= part.cuboid().keys().size() || constant ? values : values.plain();
   }
 
   public Id id() {
-    return new Id(part.file().path(), index);
+    return new Id(
+        part.file().path(), index, part.layout(), part.layout() == null ? null : part.cuboid());
   }
 
   public Cuboid cuboid() {
@@ -88,6 +100,11 @@ public final class RowGroup {
 
   public long maxTime() {
     return maxTime;
+  }
+
+  /** Whether the file holds exactly this cuboid's columns. */
+  public boolean isStoredAs(Cuboid cuboid) {
+    return part.layout() == null && part.cuboid().equals(cuboid);
   }
 
   void copyTo(ParquetWriter writer) {

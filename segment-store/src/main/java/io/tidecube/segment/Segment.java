@@ -40,6 +40,16 @@ public record Segment(
     return parts.get(0);
   }
 
+  /** The parts that were written from events, the base first. */
+  public List<Part> roots() {
+    return parts.stream().filter(part -> part.role() != Part.Role.DERIVED).toList();
+  }
+
+  /** The roots' cuboids. Only segments of one shape can merge. */
+  public List<Cuboid> shape() {
+    return roots().stream().map(Part::cuboid).toList();
+  }
+
   public long events() {
     return eventsByDay.values().stream().mapToLong(Long::longValue).sum();
   }

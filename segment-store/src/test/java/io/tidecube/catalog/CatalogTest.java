@@ -224,8 +224,9 @@ class CatalogTest {
     catalog.cubes().apply(FILE);
     sales.restartWriter();
     sales.commit(rows(1));
-    assertThatThrownBy(() -> catalog.cubes().apply(wider))
-        .hasMessageContaining("adds the dimension item");
+    catalog.cubes().apply(wider);
+    assertThatThrownBy(() -> catalog.cubes().apply(FILE))
+        .hasMessageContaining("removes the dimension item");
     assertThatThrownBy(() -> catalog.cubes().apply("other", FILE))
         .hasMessageContaining("named Sales");
     assertThatThrownBy(() -> catalog.cubes().pause("sale"))

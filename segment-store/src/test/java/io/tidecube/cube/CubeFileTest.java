@@ -3,6 +3,7 @@ package io.tidecube.cube;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.Field;
 import io.tidecube.error.ErrorCode;
@@ -49,16 +50,16 @@ class CubeFileTest {
     assertThat(cube.topNs().get(0).counter().parameter()).isEqualTo(500);
     assertThat(cube.columns().get(3).type()).isEqualTo(ColumnType.decimal(12, 2));
     assertThat(cube.reading(cube.dimensions().get(1)))
-        .isEqualTo(new Cube.Reading(List.of("geo", "city"), Cube.OnError.SET_NULL));
+        .isEqualTo(new Cube.Reading(List.of("geo", "city"), Cube.OnError.SET_NULL, null));
     assertThat(cube.time().zone().normalized()).isEqualTo(ZoneOffset.UTC);
-    assertThat(cube.retention()).isEqualTo(new Cube.Retention(null, Duration.ofDays(30)));
+    assertThat(cube.retention())
+        .isEqualTo(new Cube.Retention(null, Duration.ofDays(30), Duration.ZERO));
   }
 
   @Test
   void readsTheSameCubeHoweverItWasSaved() throws IOException {
     Cube cube = parse(FILE);
-    String pretty =
-        new com.fasterxml.jackson.databind.ObjectMapper().readTree(cube.json()).toPrettyString();
+    String pretty = new ObjectMapper().readTree(cube.json()).toPrettyString();
     for (String saved :
         List.of(
             cube.json(),
@@ -160,7 +161,7 @@ class CubeFileTest {
           retention: 6m                                  | 400d
           retention: 0d                                  | forever
           retention: 30                                  | 400d
-          keep_raw: 30d                                  | not supported
+          keep_raw: 3m                                   | length of time
           compaction: {merge_count: 1}                   | from 2 to 100
           """)
   void refusesBadSettings(String setting, String cause) {
@@ -224,7 +225,7 @@ class CubeFileTest {
           epoch_millis    | iso             |
           , 10)           | , 20)           |
           [country, city] | [country]       | removes the dimension city
-          [sum(amount),   | [max(spare),    | adds the measure max(spare)
+          [sum(amount),   | [max(spare), sum(amount), |
           item: varchar   | item: bigint    | type of item from varchar to bigint
           grain: hour     | grain: day      | grain from hour to day
           grain: hour     | grain: hour, zone: Asia/Tokyo | zone from UTC to Asia/Tokyo
@@ -235,10 +236,11 @@ class CubeFileTest {
     Cube before = parse(FILE);
     CubeChange change = new CubeChange(before, CubeFile.parse(FILE.replace(old, changed), before));
     if (conflict == null) {
-      change.checkAgainstStoredData();
-      assertThat(change.after().roots()).isEqualTo(before.roots());
+      change.checkAgainstStoredData(false);
+      assertThat(change.losses()).isEmpty();
     } else {
-      assertThatThrownBy(change::checkAgainstStoredData).hasMessageContainingAll(conflict, "drop");
+      assertThatThrownBy(() -> change.checkAgainstStoredData(false))
+          .hasMessageContainingAll(conflict, change.losses().isEmpty() ? "drop" : "--force");
     }
   }
 }

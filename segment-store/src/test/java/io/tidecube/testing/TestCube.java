@@ -13,7 +13,7 @@ import java.util.Map;
 public final class TestCube {
   private final Catalog catalog;
   private final String uuid;
-  private final TestEvents events;
+  private TestEvents events;
   private Writer.Ingestion writer;
 
   /** Applies the file, and starts a writer. */
@@ -34,6 +34,13 @@ public final class TestCube {
 
   public void restartWriter() {
     writer = catalog.cubes().startWriter(uuid);
+  }
+
+  /** Forces a new definition, which later rows must follow. */
+  public void change(String cubeFile) {
+    catalog.cubes().apply(cubeFile, true);
+    restartWriter();
+    events = events.of(writer.cube());
   }
 
   public CubeSnapshot snapshot() {

@@ -26,6 +26,13 @@ public final class TestEvents {
     this.cube = cube;
   }
 
+  /** The same dictionaries, under a later definition. */
+  public TestEvents of(Cube changed) {
+    TestEvents events = new TestEvents(changed);
+    events.dictionaries.putAll(dictionaries);
+    return events;
+  }
+
   /** Each row is an Instant, then a value or null for each of the cube's columns. */
   public Events of(List<Object[]> rows) {
     Map<Integer, Column> values = new HashMap<>();

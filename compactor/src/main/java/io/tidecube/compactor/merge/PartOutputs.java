@@ -21,6 +21,7 @@ final class PartOutputs implements AutoCloseable {
   record Written(Part part, long minTime, long maxTime) {}
 
   private final Cuboid cuboid;
+  private final Part.Role role;
   private final NavigableMap<Long, Period> periodsFrom;
   private final Supplier<PartWriter> newWriter;
   private final Map<Period, PartWriter> open = new HashMap<>();
@@ -28,8 +29,12 @@ final class PartOutputs implements AutoCloseable {
 
   /** A row goes to the period of the last entry at or before its time. */
   PartOutputs(
-      Cuboid cuboid, NavigableMap<Long, Period> periodsFrom, Supplier<PartWriter> newWriter) {
+      Cuboid cuboid,
+      Part.Role role,
+      NavigableMap<Long, Period> periodsFrom,
+      Supplier<PartWriter> newWriter) {
     this.cuboid = cuboid;
+    this.role = role;
     this.periodsFrom = periodsFrom;
     this.newWriter = newWriter;
   }
@@ -58,7 +63,7 @@ final class PartOutputs implements AutoCloseable {
   }
 
   boolean canCopy(RowGroup rows) {
-    return rows.cuboid().equals(cuboid)
+    return rows.isStoredAs(cuboid)
         && periodsFrom.subMap(rows.minTime(), false, rows.maxTime(), true).isEmpty();
   }
 
@@ -73,7 +78,7 @@ final class PartOutputs implements AutoCloseable {
 
   private void finish(Period period) {
     try (PartWriter writer = requireNonNull(open.remove(period))) {
-      if (written.put(period, new Written(writer.finish(), writer.minTime(), writer.maxTime()))
+      if (written.put(period, new Written(writer.finish(role), writer.minTime(), writer.maxTime()))
           != null) {
         throw new IllegalStateException("Rows arrived for " + period + " after it was finished");
       }

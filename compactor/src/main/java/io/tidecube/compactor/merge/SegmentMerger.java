@@ -52,11 +52,23 @@ public final class SegmentMerger {
   }
 
   /**
-   * Gives one segment for each period that the inputs' events fall in, with the planned cuboids.
+   * Gives one segment for each period that the inputs' events fall in, and each {@link
+   * Segment#shape}, with the planned cuboids.
    *
    * @param periodOfDay takes the start of a day, and gives a period that contains it
    */
   public List<Segment> merge(
+      List<Segment> inputs, LongFunction<Period> periodOfDay, List<Cuboid> plan) {
+    return inputs.stream()
+        .collect(Collectors.groupingBy(Segment::shape, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream()
+        .flatMap(alike -> mergeAlike(alike, periodOfDay, plan).stream())
+        .sorted(Comparator.comparingLong(Segment::minTime))
+        .toList();
+  }
+
+  private List<Segment> mergeAlike(
       List<Segment> inputs, LongFunction<Period> periodOfDay, List<Cuboid> plan) {
     NavigableMap<Long, Period> periodsFrom = new TreeMap<>();
     Map<Period, NavigableMap<Long, Long>> eventsByDay = new LinkedHashMap<>();
@@ -89,8 +101,14 @@ public final class SegmentMerger {
     List<Segment> rewritten =
         inputs.stream().filter(input -> !unchanged.containsValue(input)).toList();
     List<Map<Period, PartOutputs.Written>> roots =
-        cube.roots().stream()
-            .map(root -> write(root, cheapest(rewritten, root), changesOnly(periodsFrom)))
+        inputs.get(0).roots().stream()
+            .map(
+                root ->
+                    write(
+                        root.cuboid(),
+                        root.role(),
+                        cheapest(rewritten, root.cuboid()),
+                        changesOnly(periodsFrom)))
             .toList();
 
     List<Segment> outputs = new ArrayList<>();
@@ -120,7 +138,7 @@ public final class SegmentMerger {
           outputs.add(
               withCuboids(merged, plan, from.stream().allMatch(unsplit) ? from : List.of()));
         });
-    outputs.sort(Comparator.comparingLong(Segment::minTime));
+
     return outputs;
   }
 
@@ -134,13 +152,19 @@ public final class SegmentMerger {
     return segment.parts().stream()
         .map(Part::cuboid)
         .collect(Collectors.toSet())
-        .equals(wanted(segment, cube, plan));
+        .equals(wanted(segment, plan));
   }
 
-  private static Set<Cuboid> wanted(Segment segment, Cube cube, List<Cuboid> plan) {
-    Set<Cuboid> wanted = new LinkedHashSet<>(cube.roots());
+  private static Set<Cuboid> wanted(Segment segment, List<Cuboid> plan) {
+    Set<Cuboid> wanted = new LinkedHashSet<>(segment.shape());
     if (segment.parts().stream().anyMatch(part -> part.rows() >= MIN_ROWS_FOR_CUBOIDS)) {
-      plan.stream().filter(cuboid -> segment.cheapest(cuboid).isPresent()).forEach(wanted::add);
+      plan.stream()
+          .filter(
+              cuboid ->
+                  segment.roots().stream()
+                      .anyMatch(
+                          root -> root.role() == Part.Role.ROOT && root.cuboid().covers(cuboid)))
+          .forEach(wanted::add);
     }
     return wanted;
   }
@@ -149,7 +173,7 @@ public final class SegmentMerger {
    * Builds each missing cuboid from its smallest parent, here or in segments of the same events.
    */
   private Segment withCuboids(Segment segment, List<Cuboid> plan, List<Segment> sameEvents) {
-    Set<Cuboid> wanted = wanted(segment, cube, plan);
+    Set<Cuboid> wanted = wanted(segment, plan);
     List<Part> parts = new ArrayList<>(segment.parts());
     List<Cuboid> missing = new ArrayList<>(wanted);
     parts.forEach(part -> missing.remove(part.cuboid()));
@@ -162,7 +186,7 @@ public final class SegmentMerger {
       List<Part> inherited = cheapest(sameEvents, next);
       List<Part> parents =
           !inherited.isEmpty() && cost(inherited, next) < cost(own, next) ? inherited : own;
-      parts.add(write(next, parents, whole).values().iterator().next().part());
+      parts.add(write(next, Part.Role.DERIVED, parents, whole).values().iterator().next().part());
     }
     parts.removeIf(part -> !wanted.contains(part.cuboid()));
     return segment.withParts(parts);
@@ -186,10 +210,13 @@ public final class SegmentMerger {
   }
 
   private Map<Period, PartOutputs.Written> write(
-      Cuboid cuboid, List<Part> parents, NavigableMap<Long, Period> periodsFrom) {
+      Cuboid cuboid, Part.Role role, List<Part> parents, NavigableMap<Long, Period> periodsFrom) {
     try (PartOutputs outputs =
         new PartOutputs(
-            cuboid, periodsFrom, () -> new PartWriter(sink, cube.time().field().name(), cuboid))) {
+            cuboid,
+            role,
+            periodsFrom,
+            () -> new PartWriter(sink, cube.time().field().name(), cuboid))) {
       if (!parents.isEmpty()) {
         new PartMerger(outputs, cube.time().zone(), memoryBytes, progress)
             .merge(parents.stream().map(reader::rowGroups).toList());

@@ -3,6 +3,7 @@ package io.tidecube.compactor.planner;
 import io.tidecube.cube.Cube;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.files.FileStore;
+import io.tidecube.segment.Reshaping;
 import io.tidecube.segment.Segment;
 import it.unimi.dsi.fastutil.doubles.DoubleArrayList;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
@@ -59,9 +60,10 @@ public final class CuboidPlanner {
       FileStore files,
       List<Demand> history,
       List<Cuboid> current) {
-    return segments.isEmpty()
+    List<Segment> complete = segments.stream().filter(new Reshaping(cube)::isComplete).toList();
+    return complete.isEmpty()
         ? new CuboidPlan(List.of(), MIN_BUDGET_BYTES)
-        : new CuboidPlanner(cube, segments, files, history, current).choose();
+        : new CuboidPlanner(cube, complete, files, history, current).choose();
   }
 
   private CuboidPlanner(
@@ -92,7 +94,7 @@ public final class CuboidPlanner {
   }
 
   private CuboidPlan choose() {
-    List<Candidate> roots = cube.roots().stream().map(this::candidate).toList();
+    List<Candidate> roots = cube.rollups().stream().map(this::candidate).toList();
     long rootBytes = roots.stream().mapToLong(root -> root.size.bytes()).sum();
     long budget =
         cube.cuboids().budget() == 0

@@ -24,7 +24,7 @@ final class Lattice {
 
   Lattice(Cube cube) {
     this.cube = cube;
-    roots = cube.roots();
+    roots = cube.rollups();
     List<Measure> measures =
         Stream.concat(cube.measures().stream(), cube.topNs().stream().map(TopN::counter)).toList();
     // The base's dimensions are always allowed, so that time can be rolled up under any rules.

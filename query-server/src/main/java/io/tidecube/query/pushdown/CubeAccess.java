@@ -1,6 +1,8 @@
 package io.tidecube.query.pushdown;
 
 import io.tidecube.cube.Cube;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import io.tidecube.query.scan.Scanner;
 import io.tidecube.segment.PartReader;
 import io.tidecube.segment.Segment;
@@ -20,4 +22,12 @@ public record CubeAccess(
     boolean cachePartials,
     int maxRows,
     Runnable checkCancelled,
-    Trace trace) {}
+    Trace trace) {
+  void checkGroups(int groups) {
+    if (groups > maxRows) {
+      throw new TidecubeException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "The query has more than " + maxRows + " groups. Group by less, or narrow the filter.");
+    }
+  }
+}

@@ -37,7 +37,7 @@ final class CubeAggregate {
   private final Aggregate aggregate;
   private final CubeRelation relation;
   private final RelationScanner scanner;
-  private final Runnable checkCancelled;
+  private final CubeAccess access;
   private final List<Recipe> recipes = new ArrayList<>();
   private final Map<List<RexNode>, List<Placed>> termsBySplits = new LinkedHashMap<>();
 
@@ -46,7 +46,7 @@ final class CubeAggregate {
     this.aggregate = aggregate;
     this.relation = relation;
     scanner = new RelationScanner(relation, access, interpreter);
-    checkCancelled = access.checkCancelled();
+    this.access = access;
     for (AggregateCall call : aggregate.getAggCallList()) {
       if (!Aggregation.isGrouping(call)) {
         Recipes cookbook = new Recipes(relation, aggregate, call, interpreter);
@@ -82,7 +82,10 @@ final class CubeAggregate {
         if (keys.isEmpty()) {
           groups.put(List.of(), newGroup(new Object[0]));
         }
-        termsBySplits.keySet().forEach(splits -> scan(keys, splits, find, group -> {}));
+        termsBySplits
+            .keySet()
+            .forEach(
+                splits -> scan(keys, splits, find, group -> access.checkGroups(groups.size())));
         groups.values().forEach(group -> rows.add(row(group, set)));
       }
     }
@@ -101,25 +104,39 @@ final class CubeAggregate {
         terms.stream()
             .map(placed -> tallies(placed.term).mapToInt(tallies::indexOf).toArray())
             .toList();
-    Groups groups = scanner.scan(CubeRelation.concat(keys, splits), tallies);
-    @Nullable Object[] results = new Object[tallies.size()];
-    for (int number = 0; number < groups.size(); number++) {
-      if (number % 1024 == 0) {
-        checkCancelled.run();
-      }
-      Group group = groupOf.apply(groups.keys(number, 0, keys.size()));
-      @Nullable Object[] splitValues =
-          groups.keys(number, keys.size(), keys.size() + splits.size());
-      for (int tally = 0; tally < results.length; tally++) {
-        results[tally] = groups.result(number, tally);
-      }
-      for (int i = 0; i < terms.size(); i++) {
-        int[] wanted = positions.get(i);
-        @Nullable Object[] own = new Object[wanted.length];
-        Arrays.setAll(own, position -> results[wanted[position]]);
-        terms.get(i).term.feed().into(group.aggregators[terms.get(i).call], splitValues, own);
-      }
-      whenFed.accept(group);
+    Consumer<Groups> feed =
+        groups -> {
+          @Nullable Object[] results = new Object[tallies.size()];
+          for (int number = 0; number < groups.size(); number++) {
+            if (number % 1024 == 0) {
+              access.checkCancelled().run();
+            }
+            Group group = groupOf.apply(groups.keys(number, 0, keys.size()));
+            @Nullable Object[] splitValues =
+                groups.keys(number, keys.size(), keys.size() + splits.size());
+            for (int tally = 0; tally < results.length; tally++) {
+              results[tally] = groups.result(number, tally);
+            }
+            for (int i = 0; i < terms.size(); i++) {
+              int[] wanted = positions.get(i);
+              @Nullable Object[] own = new Object[wanted.length];
+              Arrays.setAll(own, position -> results[wanted[position]]);
+              terms.get(i).term.feed().into(group.aggregators[terms.get(i).call], splitValues, own);
+            }
+            whenFed.accept(group);
+          }
+        };
+    if (splits.isEmpty()) {
+      feed.accept(scanner.scan(keys, tallies));
+    } else {
+      // A split can have as many values as there are events, and its terms add up in any order.
+      scanner.scanInSteps(
+          CubeRelation.concat(keys, splits),
+          tallies,
+          groups -> {
+            feed.accept(groups);
+            return true;
+          });
     }
   }
 

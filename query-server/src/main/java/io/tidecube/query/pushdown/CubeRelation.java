@@ -4,6 +4,7 @@ import io.tidecube.column.Field;
 import io.tidecube.cube.Cube;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.measure.Measure;
 import io.tidecube.sql.SqlTable;
 import io.tidecube.sql.function.ScalarFunction;
 import java.util.List;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CubeRelation(
     Cube cube,
+    boolean raw,
     List<Field> fields,
     List<RexNode> columns,
     List<RexNode> conditions,
@@ -50,7 +52,7 @@ record CubeRelation(
   static @Nullable CubeRelation of(RelNode node) {
     if (node instanceof TableScan scan && SqlTable.of(scan) instanceof CubeTable table) {
       return new CubeRelation(
-          table.cube(), table.cube().fields(), references(scan, 0), List.of(), List.of());
+          table.cube(), false, table.cube().fields(), references(scan, 0), List.of(), List.of());
     }
     if (node instanceof Filter filter) {
       CubeRelation input = of(filter.getInput());
@@ -97,15 +99,34 @@ record CubeRelation(
     Joined joined = new Joined(other, width(), outer, outer ? on : List.of());
     return new CubeRelation(
         cube,
+        raw,
         fields,
         both.columns,
         outer ? conditions : concat(conditions, on),
         concat(joins, List.of(joined)));
   }
 
+  /**
+   * The same relation, to be computed from raw events: every column is a key, and only they are
+   * counted.
+   */
+  CubeRelation fromRaw() {
+    return new CubeRelation(cube, true, fields, columns, conditions, joins);
+  }
+
+  /** The fields that every aggregate can be grouped and filtered by. */
+  List<Field> keys() {
+    return raw ? cube.columns() : cube.dimensions();
+  }
+
+  List<Measure> measures() {
+    return raw ? List.of(Measure.COUNT_ALL) : cube.measures();
+  }
+
   private CubeRelation where(RexNode condition) {
     return new CubeRelation(
         cube,
+        raw,
         fields,
         columns,
         concat(conditions, RelOptUtil.conjunctions(flatten(condition))),
@@ -113,7 +134,7 @@ record CubeRelation(
   }
 
   private CubeRelation withColumns(List<RexNode> others) {
-    return new CubeRelation(cube, fields, others, conditions, joins);
+    return new CubeRelation(cube, raw, fields, others, conditions, joins);
   }
 
   private int width() {

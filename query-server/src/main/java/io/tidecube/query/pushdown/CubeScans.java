@@ -1,18 +1,12 @@
 package io.tidecube.query.pushdown;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
-import io.tidecube.measure.Measure;
-import io.tidecube.query.scan.Groups;
 import io.tidecube.sql.function.Calls;
 import io.tidecube.sql.run.Interpreter;
 import io.tidecube.sql.run.Scans;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Project;
@@ -40,9 +34,11 @@ public final class CubeScans implements Scans {
       return aggregated(aggregate, interpreter);
     }
     CubeRelation relation = CubeRelation.of(node);
-    return relation == null
-        ? null
-        : listed(relation, new DuplicateUse(root).matters(node) ? Long.MAX_VALUE : 1, interpreter);
+    if (relation == null) {
+      return null;
+    }
+    EventListing listing = new EventListing(relation, access, interpreter);
+    return new DuplicateUse(root).matters(node) ? listing.all() : listing.eachOnce();
   }
 
   private @Nullable List<Object[]> aggregated(Aggregate aggregate, Interpreter interpreter) {
@@ -51,15 +47,32 @@ public final class CubeScans implements Scans {
       return null;
     }
     CounterQuery counters = CounterQuery.of(aggregate, relation, access, interpreter);
-    return counters != null && counters.isTheOnlyWay()
-        ? counters.everyRow()
-        : new CubeAggregate(aggregate, relation, access, interpreter).rows();
+    return orFromRaw(
+        relation,
+        () ->
+            counters != null && counters.isTheOnlyWay()
+                ? counters.everyRow()
+                : new CubeAggregate(aggregate, relation, access, interpreter).rows(),
+        () -> new CubeAggregate(aggregate, relation.fromRaw(), access, interpreter).rows());
+  }
+
+  /** Tries the second way if the cube's roll-ups cannot answer and it keeps raw events. */
+  private static <T extends @Nullable Object> T orFromRaw(
+      CubeRelation relation, Supplier<T> rolledUp, Supplier<T> raw) {
+    try {
+      return rolledUp.get();
+    } catch (TidecubeException refusal) {
+      if (refusal.code() == ErrorCode.CANNOT_ANSWER && relation.cube().retention().keepsRaw()) {
+        return raw.get();
+      }
+      throw refusal;
+    }
   }
 
   private @Nullable List<Object[]> limited(RelNode input, Limited limit, Interpreter interpreter) {
     CubeRelation events = CubeRelation.of(input);
     if (events != null) {
-      return limit.apply(listed(events, limit.end(), interpreter), row -> row);
+      return new EventListing(events, access, interpreter).first(limit);
     }
     RelNode below = input;
     List<RexNode> columns = List.copyOf(Calls.REX.identityProjects(input.getRowType()));
@@ -74,37 +87,14 @@ public final class CubeScans implements Scans {
       return null;
     }
     CubeRelation relation = CubeRelation.of(aggregate.getInput());
-    CounterQuery counters =
-        relation == null ? null : CounterQuery.of(aggregate, relation, access, interpreter);
-    return counters == null ? null : counters.leadingRows(limit, columns);
-  }
-
-  /** One row for each event, but no more than so many that are equal. */
-  private List<Object[]> listed(CubeRelation relation, long maxCopies, Interpreter interpreter) {
-    List<RelationScanner.Tally> count =
-        maxCopies == 1 ? List.of() : List.of(new RelationScanner.Tally(Measure.COUNT_ALL, null));
-    // A constant key keeps a relation of no events from being one empty group.
-    Groups groups =
-        new RelationScanner(relation, access, interpreter)
-            .scan(CubeRelation.concat(relation.columns(), List.of(Calls.integer(0))), count);
-    List<Object[]> rows = new ArrayList<>();
-    for (int group = 0; group < groups.size(); group++) {
-      long copies =
-          count.isEmpty() ? 1 : Math.min(maxCopies, (Long) requireNonNull(groups.result(group, 0)));
-      if (rows.size() + copies > access.maxRows()) {
-        throw new TidecubeException(
-            ErrorCode.LIMIT_EXCEEDED,
-            "The query lists more than "
-                + access.maxRows()
-                + " events of cube "
-                + relation.cube().name()
-                + ". Use GROUP BY or DISTINCT, or narrow the filter.");
-      }
-      rows.addAll(
-          Collections.nCopies(
-              (int) copies,
-              Arrays.stream(groups.keys(group, 0, relation.columns().size())).toArray()));
+    if (relation == null) {
+      return null;
     }
-    return rows;
+    CounterQuery counters = CounterQuery.of(aggregate, relation, access, interpreter);
+    List<RexNode> sorted = columns;
+    return counters == null
+        ? null
+        : CubeScans.<@Nullable List<Object[]>>orFromRaw(
+            relation, () -> counters.leadingRows(limit, sorted), () -> null);
   }
 }

@@ -115,7 +115,7 @@ final class Recipes {
             .distinct()
             .toList();
     Field field = values.size() == 1 ? relation.plainField(values.get(0)) : null;
-    if (field == null || cube.dimensions().contains(field)) {
+    if (field == null || relation.keys().contains(field)) {
       return null;
     }
     Optional<Measure> stored =
@@ -169,7 +169,7 @@ final class Recipes {
     if (fromKeys
         && (named == null
             || measuresFor(named).stream()
-                .anyMatch(measure -> !cube.measures().contains(measure)))) {
+                .anyMatch(measure -> !relation.measures().contains(measure)))) {
       return List.of(ofDimensions(branch.condition(), List.of(value), null));
     }
     if (field == null) {
@@ -316,13 +316,13 @@ final class Recipes {
   }
 
   private Optional<Measure> stored(Kind kind, Field field) {
-    return cube.measures().stream()
+    return relation.measures().stream()
         .filter(measure -> measure.kind() == kind && measure.inputs().equals(List.of(field)))
         .findFirst();
   }
 
   private Measure required(Measure measure) {
-    if (!cube.measures().contains(measure)) {
+    if (!relation.measures().contains(measure)) {
       throw Refusals.missingMeasure(cube, describe(), measure);
     }
     return measure;
@@ -330,12 +330,12 @@ final class Recipes {
 
   private List<Field> nonDimensions(List<RexNode> values) {
     return relation.fieldsOf(values).stream()
-        .filter(field -> !cube.dimensions().contains(field))
+        .filter(field -> !relation.keys().contains(field))
         .toList();
   }
 
   private boolean isTopNKey(Field field) {
-    return cube.roots().stream().anyMatch(root -> root.keys().contains(field));
+    return cube.rollups().stream().anyMatch(root -> root.keys().contains(field));
   }
 
   private String describe() {

@@ -30,10 +30,7 @@ final class Refusals {
     List<TopN> tops = topNsOn(cube, key);
     String cause = "cannot select, group or filter by " + key + " here: it is not a dimension. ";
     if (tops.isEmpty()) {
-      throw refusal(
-          cube,
-          cause
-              + "Add it to dimensions, or use it only inside an aggregate that the cube has a measure for.");
+      throw refusal(cube, cause + "Add it to dimensions, or set keep_raw.");
     }
     Measure counter = tops.get(0).counter();
     if (tops.stream().allMatch(TopN::approximate)) {
@@ -95,7 +92,7 @@ final class Refusals {
             + aggregate
             + ": it needs each event's "
             + others.stream().map(Field::name).collect(Collectors.joining(" and "))
-            + ", which is not a dimension. Do the arithmetic outside the aggregate, as in SUM(a) - SUM(b), or add the column to dimensions.");
+            + ", which is not a dimension. Do the arithmetic outside the aggregate, as in SUM(a) - SUM(b), or set keep_raw.");
   }
 
   private static TidecubeException refusal(Cube cube, String rest) {

@@ -3,9 +3,8 @@ package io.tidecube.query.pushdown;
 import io.tidecube.column.Field;
 import io.tidecube.cube.Cube;
 import io.tidecube.cuboid.Cuboid;
-import io.tidecube.error.ErrorCode;
-import io.tidecube.error.TidecubeException;
 import io.tidecube.measure.Measure;
+import io.tidecube.query.routing.Read;
 import io.tidecube.query.routing.Routing;
 import io.tidecube.query.scan.Attachment;
 import io.tidecube.query.scan.Computed;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +60,21 @@ final class RelationScanner {
   }
 
   Groups scan(List<RexNode> keys, List<Tally> tallies) {
+    List<Groups> whole = new ArrayList<>();
+    scan(keys, tallies, false, whole::add);
+    return whole.get(0);
+  }
+
+  /**
+   * Scans a few row groups at a time, for as long as the consumer returns true, so that any number
+   * of groups fits in memory. A group may come up in several steps.
+   */
+  void scanInSteps(List<RexNode> keys, List<Tally> tallies, Predicate<Groups> consumer) {
+    scan(keys, tallies, true, consumer);
+  }
+
+  private void scan(
+      List<RexNode> keys, List<Tally> tallies, boolean inSteps, Predicate<Groups> consumer) {
     Cube cube = relation.cube();
     Cuboid need = need(keys, tallies);
     Refusals.checkStored(cube, need);
@@ -72,15 +87,17 @@ final class RelationScanner {
         access.cachePartials()
             ? ScanSignature.of(relation, keys, tallies, time, interpreter)
             : PartialKeys.NONE;
-    Groups groups = access.scanner().run(scan, routing.reads(), partials, access.checkCancelled());
-    if (groups.size() > access.maxRows()) {
-      throw new TidecubeException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "The query has more than "
-              + access.maxRows()
-              + " groups. Group by less, or narrow the filter.");
+
+    Map<Cuboid, Long> rowsRead = new HashMap<>();
+    for (List<Read> step : inSteps ? routing.readsInSteps() : List.of(routing.reads())) {
+      Groups groups = access.scanner().run(scan, step, partials, access.checkCancelled());
+      access.checkGroups(groups.size());
+      groups.rowsRead().forEach((cuboid, rows) -> rowsRead.merge(cuboid, rows, Long::sum));
+      if (!consumer.test(groups)) {
+        break;
+      }
     }
-    access.trace().read(cube, routing.routes(groups.rowsRead()), routing.needs());
+    access.trace().read(cube, routing.routes(rowsRead), routing.needs());
     if (!segments.isEmpty() && !time.parts().isEmpty()) {
       GrainCuts cuts = new GrainCuts(cube, segments, interpreter);
       time.parts().stream()
@@ -88,7 +105,6 @@ final class RelationScanner {
           .findFirst()
           .ifPresent(access.trace()::warn);
     }
-    return groups;
   }
 
   private Scan compile(List<RexNode> keys, List<Tally> tallies) {

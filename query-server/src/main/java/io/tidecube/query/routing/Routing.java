@@ -1,14 +1,18 @@
 package io.tidecube.query.routing;
 
+import io.tidecube.column.ColumnType;
 import io.tidecube.cube.Cube;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.TimeLevel;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import io.tidecube.measure.Measure;
 import io.tidecube.segment.Level;
 import io.tidecube.segment.Part;
 import io.tidecube.segment.PartReader;
 import io.tidecube.segment.RowGroup;
 import io.tidecube.segment.Segment;
+import io.tidecube.sql.value.TextOutput;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,7 +27,10 @@ import java.util.stream.Collectors;
 public final class Routing {
   private static final double MIN_SHARE_TO_MATTER = 0.1;
 
+  private static final long MAX_ROWS_PER_STEP = 500_000;
+
   private final Cube cube;
+  private final List<Segment> segments;
   private final Cuboid need;
   private final PartReader reader;
   private final List<Read> reads = new ArrayList<>();
@@ -38,6 +45,7 @@ public final class Routing {
     this.cube = cube;
     this.need = need;
     this.reader = reader;
+    this.segments = segments;
     for (Segment segment : segments) {
       route(segment, TimeCutter.cut(segment, cube.time(), use));
     }
@@ -50,7 +58,9 @@ public final class Routing {
       eventsByLevel.merge(piece.level(), piece.events(), Double::sum);
       Part part =
           parts.computeIfAbsent(
-              piece.level(), level -> segment.cheapest(need.withLevel(level)).orElseThrow());
+              piece.level(),
+              level ->
+                  segment.cheapest(need.withLevel(level)).orElseThrow(() -> missingFrom(segment)));
       LongArrayList known = ranges.get(part);
       if (known == null) {
         known = new LongArrayList();
@@ -79,6 +89,42 @@ public final class Routing {
         addReads(segment, part, known);
       }
     }
+  }
+
+  /**
+   * The refusal for a segment from before a change of the cube, or whose raw events have expired.
+   */
+  private TidecubeException missingFrom(Segment segment) {
+    Cuboid finest = need.withLevel(cube.time().grain());
+    long lastLacking =
+        segments.stream()
+            .filter(each -> each.cheapest(finest).isEmpty())
+            .mapToLong(Segment::maxTime)
+            .max()
+            .orElseThrow();
+    String from =
+        TextOutput.of(
+            ColumnType.instant(cube.time().grain().next(lastLacking, cube.time().zone())),
+            cube.time().zone());
+    List<Object> lacking =
+        segment.shape().stream()
+            .map(root -> lacks(root, finest))
+            .min(Comparator.comparingInt(List::size))
+            .orElseThrow();
+    boolean onlyRaw = cube.rollups().stream().noneMatch(root -> root.covers(finest));
+    return new TidecubeException(
+        ErrorCode.CANNOT_ANSWER,
+        "Cube %s has %s only from %s on: %s. Add WHERE %s >= '%s', or rebuild the earlier range with tidecube refresh%s."
+            .formatted(
+                cube.name(),
+                onlyRaw ? "raw events with " + lacking : lacking,
+                from,
+                onlyRaw
+                    ? "earlier ones have expired or were never kept"
+                    : "the cube was changed since earlier events were stored",
+                cube.time().field(),
+                from,
+                onlyRaw ? "" : ", or give a new column a value for the past with before"));
   }
 
   private void addReads(Segment segment, Part part, LongArrayList ranges) {
@@ -132,6 +178,21 @@ public final class Routing {
 
   public List<Read> reads() {
     return reads;
+  }
+
+  /** The reads in steps that start small, for a query that soon has enough, and then grow. */
+  public List<List<Read>> readsInSteps() {
+    List<List<Read>> steps = new ArrayList<>();
+    long allowed = 1;
+    for (int from = 0, to = 0; from < reads.size(); from = to) {
+      long rows = 0;
+      while (to < reads.size() && rows < allowed) {
+        rows += reads.get(to++).rowGroup().size();
+      }
+      steps.add(reads.subList(from, to));
+      allowed = Math.min(MAX_ROWS_PER_STEP, rows * 8);
+    }
+    return steps;
   }
 
   /** The need at each level of time at which a fair share of the events in range was needed. */
