@@ -1,5 +1,6 @@
 package io.tidecube.benchmarks;
 
+import io.tidecube.benchmarks.topn.TopNBenchmark;
 import java.nio.file.Path;
 import java.util.Locale;
 import picocli.CommandLine;
@@ -14,7 +15,12 @@ import picocli.CommandLine.ScopeType;
     showDefaultValues = true,
     sortOptions = false,
     usageHelpWidth = 100,
-    subcommands = {IngestionBenchmark.class, QueryBenchmark.class, FreshnessBenchmark.class})
+    subcommands = {
+      IngestionBenchmark.class,
+      QueryBenchmark.class,
+      FreshnessBenchmark.class,
+      TopNBenchmark.class
+    })
 public final class Benchmarks {
   private Benchmarks() {}
 
