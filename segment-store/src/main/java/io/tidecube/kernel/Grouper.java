@@ -19,18 +19,28 @@ import java.util.stream.IntStream;
  */
 public final class Grouper {
   private static final int MAX_DIRECT_BITS = 17;
+  private static final int PREFETCH_ROWS = 512;
+
+  /** Room for each key to grow once keys are hashed, since a new layout repacks every group. */
+  private static final int MAX_SPARE_BITS = 4;
 
   private final List<ValueDictionary> dictionaries;
   private KeyLayout layout;
   private long[] groupKeys = new long[16];
   private int groupCount;
 
-  /** Group id plus one, or 0 when free. */
+  /**
+   * Group id plus one, or 0 when free. When keys are hashed, the bits that an id cannot need hold
+   * those of the hash, so that a collision seldom costs a look at the key.
+   */
   private int[] slots = new int[1];
+
+  @SuppressWarnings("UnusedVariable") // Written so that the compiler keeps the loads.
+  private int prefetched;
 
   public Grouper(List<ColumnType> keyTypes) {
     dictionaries = keyTypes.stream().map(ValueDictionary::of).toList();
-    layout = new KeyLayout(dictionaries);
+    layout = new KeyLayout(dictionaries, 0);
   }
 
   public int groupCount() {
@@ -76,20 +86,45 @@ public final class Grouper {
       rebuildSlots(groupCount + groups.length);
     }
     int words = layout.words();
+    for (int from = 0; from < groups.length; from += PREFETCH_ROWS) {
+      int to = Math.min(groups.length, from + PREFETCH_ROWS);
+      hashAndPrefetch(packed, groups, from, to, words);
+      probe(packed, groups, from, to, words);
+    }
+  }
+
+  /** Loads that no branch waits for overlap their cache misses. */
+  private void hashAndPrefetch(long[] packed, int[] hashes, int from, int to, int words) {
+    int[] table = slots;
+    int loaded = 0;
+    for (int i = from; i < to; i++) {
+      hashes[i] = hash(packed, i, words);
+      loaded += table[hashes[i] & (table.length - 1)];
+    }
+    prefetched = loaded;
+  }
+
+  /** Replaces each row's hash with its group. */
+  private void probe(long[] packed, int[] groups, int from, int to, int words) {
     int[] table = slots;
     int mask = table.length - 1;
-    for (int i = 0; i < groups.length; i++) {
-      int at = hash(packed, i, words) & mask;
-      while (table[at] != 0 && !isKeyOf(table[at] - 1, packed, i, words)) {
+    for (int i = from; i < to; i++) {
+      int tag = groups[i] & ~mask;
+      int at = groups[i] & mask;
+      int slot = table[at];
+      while (slot != 0
+          && ((slot & ~mask) != tag || !isKeyOf((slot & mask) - 1, packed, i, words))) {
         at = (at + 1) & mask;
+        slot = table[at];
       }
-      if (table[at] == 0) {
+      if (slot == 0) {
         for (int word = 0; word < words; word++) {
           groupKeys[groupCount * words + word] = packed[i * words + word];
         }
-        table[at] = ++groupCount;
+        slot = tag | ++groupCount;
+        table[at] = slot;
       }
-      groups[i] = table[at] - 1;
+      groups[i] = (slot & mask) - 1;
     }
   }
 
@@ -111,9 +146,20 @@ public final class Grouper {
   private void widenLayout() {
     int[][] codes = new int[dictionaries.size()][];
     Arrays.setAll(codes, key -> layout.unpack(groupKeys, key, Selection.all(groupCount)));
-    layout = new KeyLayout(dictionaries);
+    layout = nextLayout();
     groupKeys = layout.pack(codes, groupCount);
     rebuildSlots(groupCount);
+  }
+
+  private KeyLayout nextLayout() {
+    KeyLayout tight = new KeyLayout(dictionaries, 0);
+    for (int spare = MAX_SPARE_BITS; spare > 0 && tight.bits() > MAX_DIRECT_BITS; spare--) {
+      KeyLayout roomy = new KeyLayout(dictionaries, spare);
+      if (roomy.words() == tight.words()) {
+        return roomy;
+      }
+    }
+    return tight;
   }
 
   private void rebuildSlots(int expectedGroups) {
@@ -121,11 +167,12 @@ public final class Grouper {
     slots = new int[direct ? 1 << layout.bits() : HashCommon.arraySize(expectedGroups, 0.4f)];
     int mask = slots.length - 1;
     for (int group = 0; group < groupCount; group++) {
-      int at = direct ? (int) groupKeys[group] : hash(groupKeys, group, layout.words()) & mask;
+      int hash = direct ? (int) groupKeys[group] : hash(groupKeys, group, layout.words());
+      int at = hash & mask;
       while (slots[at] != 0) {
         at = (at + 1) & mask;
       }
-      slots[at] = group + 1;
+      slots[at] = (hash & ~mask) | (group + 1);
     }
   }
 

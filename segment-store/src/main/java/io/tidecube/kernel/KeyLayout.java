@@ -12,14 +12,14 @@ final class KeyLayout {
   private final int words;
   private final int bits;
 
-  KeyLayout(List<ValueDictionary> dictionaries) {
+  KeyLayout(List<ValueDictionary> dictionaries, int spareBits) {
     wordOf = new int[dictionaries.size()];
     shiftOf = new int[wordOf.length];
     bitsOf = new int[wordOf.length];
     int word = 0;
     int shift = 0;
     for (int key = 0; key < wordOf.length; key++) {
-      bitsOf[key] = bitsFor(dictionaries.get(key).size());
+      bitsOf[key] = bitsFor(dictionaries.get(key).size()) + spareBits;
       if (shift + bitsOf[key] > Long.SIZE) {
         word++;
         shift = 0;
