@@ -176,7 +176,8 @@ public final class EventDecoder {
       values.put(i == 0 ? Field.TIME_ID : kept[i - 1].field.id(), sinks[i].build());
     }
     Decoded decoded = new Decoded(new Events(rows, values, Map.of()), pastRetention);
-    expectedRows = Math.max(rows, MIN_EXPECTED_ROWS);
+    // Under load, a short batch is followed by full ones again.
+    expectedRows = Math.max(rows + MIN_EXPECTED_ROWS, expectedRows / 2);
     sinks = new ColumnSink[0];
     rows = 0;
     pastRetention = 0;

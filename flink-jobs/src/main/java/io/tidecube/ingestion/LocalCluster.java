@@ -3,13 +3,10 @@ package io.tidecube.ingestion;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.BlobServerOptions;
 import org.apache.flink.configuration.ClusterOptions;
 import org.apache.flink.configuration.Configuration;
@@ -21,7 +18,7 @@ import org.apache.flink.configuration.RestOptions;
 import org.apache.flink.configuration.RpcOptions;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
-import org.apache.flink.runtime.dispatcher.DispatcherGateway;
+import org.apache.flink.runtime.dispatcher.MemoryExecutionGraphInfoStore;
 import org.apache.flink.runtime.dispatcher.SessionDispatcherFactory;
 import org.apache.flink.runtime.dispatcher.runner.DefaultDispatcherRunnerFactory;
 import org.apache.flink.runtime.entrypoint.component.DefaultDispatcherResourceManagerComponentFactory;
@@ -31,11 +28,6 @@ import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.resourcemanager.StandaloneResourceManagerFactory;
-import org.apache.flink.runtime.rest.RestEndpointFactory;
-import org.apache.flink.runtime.rest.handler.RestHandlerConfiguration;
-import org.apache.flink.runtime.rest.handler.RestHandlerSpecification;
-import org.apache.flink.runtime.webmonitor.WebMonitorEndpoint;
-import org.apache.flink.shaded.netty4.io.netty.channel.ChannelInboundHandler;
 import org.apache.flink.util.FileUtils;
 
 /** A Flink cluster inside this process. Nothing outside the process can give it work. */
@@ -45,6 +37,7 @@ final class LocalCluster extends MiniCluster {
   /** A slot is only a permit here: tasks share the heap, and use no managed memory. */
   private static final int SLOTS = 2048;
 
+  private static final int MAX_ENDED_JOBS = 256;
   private static final long NETWORK_BYTES_PER_TASK = 64L << 20;
 
   /**
@@ -100,36 +93,31 @@ final class LocalCluster extends MiniCluster {
             cause -> cause.map(thrown -> thrown.deserializeError(getClass().getClassLoader())));
   }
 
+  /** As Flink's own, but with a closed REST port, and a bound on the ended jobs that it keeps. */
   @Override
   protected DispatcherResourceManagerComponentFactory
       createDispatcherResourceManagerComponentFactory() {
-    return new DefaultDispatcherResourceManagerComponentFactory(
-        DefaultDispatcherRunnerFactory.createSessionRunner(SessionDispatcherFactory.INSTANCE),
-        StandaloneResourceManagerFactory.getInstance(),
-        withoutRoutes());
-  }
-
-  /** Flink insists on a REST port. Its routes would let any local user run code as the server. */
-  private static RestEndpointFactory<DispatcherGateway> withoutRoutes() {
-    return (settings, dispatcher, resources, blobs, executor, metrics, election, fatal) -> {
-      RestHandlerConfiguration rest = RestHandlerConfiguration.fromConfiguration(settings);
-      return new WebMonitorEndpoint<>(
-          dispatcher,
-          settings,
-          rest,
-          resources,
-          blobs,
-          executor,
-          metrics,
-          election,
-          RestEndpointFactory.createExecutionGraphCache(rest),
-          fatal) {
-        @Override
-        protected List<Tuple2<RestHandlerSpecification, ChannelInboundHandler>> initializeHandlers(
-            CompletableFuture<String> address) {
-          return new ArrayList<>();
-        }
-      };
-    };
+    var factory =
+        new DefaultDispatcherResourceManagerComponentFactory(
+            DefaultDispatcherRunnerFactory.createSessionRunner(SessionDispatcherFactory.INSTANCE),
+            StandaloneResourceManagerFactory.getInstance(),
+            RoutelessEndpoint.factory());
+    var ended = new MemoryExecutionGraphInfoStore(Duration.ZERO, MAX_ENDED_JOBS, null, null);
+    return (settings,
+        id,
+        io,
+        rpc,
+        leaders,
+        blobs,
+        beats,
+        tokens,
+        metrics,
+        unbounded,
+        queries,
+        enrichers,
+        fatal) ->
+        factory.create(
+            settings, id, io, rpc, leaders, blobs, beats, tokens, metrics, ended, queries,
+            enrichers, fatal);
   }
 }
