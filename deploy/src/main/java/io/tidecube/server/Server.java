@@ -83,7 +83,8 @@ public final class Server implements AutoCloseable {
     var settings =
         new Ingestion.Settings(
             Map.of("bootstrap.servers", kafka),
-            Runtime.getRuntime().availableProcessors(),
+            Math.min(
+                Runtime.getRuntime().availableProcessors(), Ingestion.MAX_SUGGESTED_PARALLELISM),
             folder.path().resolve("flink"));
     Ingestion ingestion = own(Ingestion.start(catalog, settings, meters));
     QueryService queries = own(new QueryService(catalog, meters));

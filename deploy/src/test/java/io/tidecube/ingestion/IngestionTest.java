@@ -172,8 +172,6 @@ class IngestionTest {
     assertThat(folder.resolve("flink/left-by-a-kill")).doesNotExist();
     assertThat(restarts()).isZero();
     assertThat(METERS.get("tidecube.ingestion.memory.bytes").gauge().value()).isZero();
-    long version = snapshot().version();
-    await().during(Duration.ofSeconds(1)).until(() -> snapshot().version() == version);
   }
 
   @Test
@@ -206,7 +204,12 @@ class IngestionTest {
   }
 
   @Test
-  void countsOnceThroughACrashAtEachStepOfACommit() throws Exception {
+  void countsOnceThroughACrashAtEachStepOfACommitWhileAnIdleCubeWritesNothing() throws Exception {
+    Feed idle = new Feed("idle");
+    apply(idle.cubeFile("idle", "earliest"));
+    idle.send(producer, 1, 10);
+    idle.awaitIn(catalog, "idle");
+    CubeSnapshot untouched = catalog.snapshot("idle");
     begin(1);
     store.stepOnlyAtCommits();
     int crashes = 0;
@@ -215,6 +218,7 @@ class IngestionTest {
       crashes += crashAfter(step, 1) ? 1 : 0;
     }
     assertThat(crashes).isEqualTo(12);
+    assertThat(catalog.snapshot("idle")).isEqualTo(untouched);
   }
 
   @Test

@@ -179,11 +179,11 @@ final class CubeRunner {
 
   private Writer.Ingestion startWriter() {
     Writer.Ingestion writer = catalog.cubes().startWriter(latest.uuid());
-    epoch = writer.epoch();
     if (writer.definitionVersion() != latest.definitionVersion()) {
       throw new TidecubeException(
           ErrorCode.CONFLICT, "The cube was changed while it was starting.");
     }
+    epoch = writer.epoch();
     return writer;
   }
 

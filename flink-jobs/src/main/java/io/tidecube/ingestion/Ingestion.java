@@ -58,6 +58,9 @@ public final class Ingestion implements AutoCloseable {
     }
   }
 
+  /** A shuffle's buffers grow with the square of the parallelism. At this, 30 cubes fit in them. */
+  public static final int MAX_SUGGESTED_PARALLELISM = 8;
+
   private record Managed(CubeRunner runner, CubeMeters meters) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Ingestion.class);
@@ -152,7 +155,7 @@ public final class Ingestion implements AutoCloseable {
             requireNonNull(nextPass.getAndSet(new CompletableFuture<>()));
         try {
           followBrokers(followCatalog());
-        } catch (RuntimeException | OutOfMemoryError failure) {
+        } catch (RuntimeException | Error failure) {
           if (!closed) {
             LOG.warn("Could not check on the cubes, and will try again: {}", failure.toString());
           }

@@ -1,5 +1,6 @@
 package io.tidecube.ingestion;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -59,13 +60,17 @@ final class LocalCluster extends MiniCluster {
   static LocalCluster start(Path scratch, int parallelism) throws Exception {
     FileUtils.deleteDirectory(scratch.toFile());
     String folder = Files.createDirectories(scratch).toAbsolutePath().toString();
+    // Flink would split such a name, and create a folder of each half.
+    boolean readAsAList = folder.contains(",") || folder.contains(File.pathSeparator);
     MemorySize network =
         new MemorySize(
             Math.min(NETWORK_BYTES_PER_TASK * parallelism, Runtime.getRuntime().maxMemory() / 4));
     LocalCluster cluster =
         new LocalCluster(
             new Configuration()
-                .set(CoreOptions.TMP_DIRS, folder)
+                .set(
+                    CoreOptions.TMP_DIRS,
+                    readAsAList ? CoreOptions.TMP_DIRS.defaultValue() : folder)
                 .set(ClusterOptions.PROCESS_WORKING_DIR_BASE, folder)
                 .set(WebOptions.TMP_DIR, folder)
                 .set(RestOptions.ADDRESS, LOOPBACK)

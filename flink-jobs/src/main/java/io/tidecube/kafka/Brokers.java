@@ -133,6 +133,9 @@ public final class Brokers implements AutoCloseable {
     Map<String, Object> settings = new HashMap<>();
     settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 8192);
     settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 << 20);
+    // A fetch returns as soon as there is a record, so this only sets how often an idle one is
+    // sent.
+    settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 2000);
     settings.putAll(properties);
     settings.remove(ConsumerConfig.GROUP_ID_CONFIG);
     settings.remove(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG);
