@@ -13,6 +13,7 @@ import io.tidecube.segment.Level;
 import io.tidecube.segment.Segment;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +113,8 @@ final class Background {
             Timeline.of(cube.cube(), now),
             activity,
             lane == Lane.LIGHT ? MAX_LIGHT_BYTES : Long.MAX_VALUE);
-    List<Task> merges = policy.plan(Worker.pieces(cube.cube(), segments));
+    List<Task> merges = new ArrayList<>(Worker.rawExpiryTasks(cube.cube(), segments, now));
+    merges.addAll(Worker.byShape(segments, policy::plan));
     List<Task> mine = firstInLane(merges);
     if (!mine.isEmpty() || activity.catchingUp()) {
       return mine;

@@ -99,8 +99,10 @@ final class JobRunner {
   private static List<Task> tasks(Job.Request request, CubeSnapshot cube) {
     return switch (request.kind()) {
       case COMPACT ->
-          new Trigger(request.level(), request.from(), request.to(), cube.cube().time().zone())
-              .plan(Worker.pieces(cube.cube(), cube.segments()));
+          Worker.byShape(
+              cube.segments(),
+              new Trigger(request.level(), request.from(), request.to(), cube.cube().time().zone())
+                  ::plan);
       case OPTIMIZE -> Worker.cuboidTasks(cube, cube.segments());
     };
   }

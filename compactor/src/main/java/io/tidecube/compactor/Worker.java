@@ -3,6 +3,7 @@ package io.tidecube.compactor;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.catalog.Expiry;
 import io.tidecube.catalog.InputsAlreadyReplacedException;
 import io.tidecube.catalog.StopWritingException;
 import io.tidecube.catalog.Writer;
@@ -15,12 +16,15 @@ import io.tidecube.cuboid.Cuboid;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.parquet.StoredFile;
 import io.tidecube.segment.Part;
+import io.tidecube.segment.Period;
 import io.tidecube.segment.Segment;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -46,29 +50,47 @@ final class Worker {
     this.memoryBytes = memoryBytes;
   }
 
-  static List<Piece> pieces(Cube cube, List<Segment> segments) {
-    List<Cuboid> roots = cube.roots();
+  static List<Piece> pieces(List<Segment> segments) {
     return segments.stream()
         .map(
             segment ->
                 new Piece(
                     segment.id(),
                     segment.level(),
-                    segment.parts().stream()
-                        .filter(part -> roots.contains(part.cuboid()))
-                        .mapToLong(part -> part.file().bytes())
-                        .sum(),
+                    segment.roots().stream().mapToLong(part -> part.file().bytes()).sum(),
                     segment.eventsByDay()))
+        .toList();
+  }
+
+  /** Plans the segments of each shape apart, since only they can merge. */
+  static List<Task> byShape(List<Segment> segments, Function<List<Piece>, List<Task>> planner) {
+    return Segment.byShape(segments).stream()
+        .flatMap(alike -> planner.apply(pieces(alike)).stream())
+        .toList();
+  }
+
+  /** A task for each segment whose raw events are all past keep_raw. */
+  static List<Task> rawExpiryTasks(Cube cube, List<Segment> segments, Instant now) {
+    long horizon = Expiry.rawHorizon(cube, now);
+    return segments.stream()
+        .filter(
+            segment ->
+                segment.maxTime() < horizon
+                    && segment.parts().stream().anyMatch(part -> part.role() == Part.Role.RAW))
+        .map(
+            segment ->
+                new Task(
+                    Task.Reason.EXPIRE_RAW,
+                    List.of(new Piece(segment.id(), segment.level(), 0, segment.eventsByDay())),
+                    day -> Period.of(segment.level(), day, cube.time().zone())))
         .toList();
   }
 
   /** A task for each of the segments that does not have just the planned cuboids. */
   static List<Task> cuboidTasks(CubeSnapshot cube, List<Segment> segments) {
     List<Segment> stale =
-        segments.stream()
-            .filter(segment -> !SegmentMerger.conforms(segment, cube.cube(), cube.plan()))
-            .toList();
-    return pieces(cube.cube(), stale).stream()
+        segments.stream().filter(segment -> !SegmentMerger.conforms(segment, cube.plan())).toList();
+    return pieces(stale).stream()
         .map(piece -> Task.buildCuboids(piece, cube.cube().time().zone()))
         .toList();
   }
@@ -129,7 +151,10 @@ final class Worker {
       if (task.reason() == Task.Reason.EXPIRE) {
         outputs = expire(writer, merger, inputs, task, plan);
       } else {
-        outputs = merger.merge(inputs, task.periodOfDay(), plan);
+        outputs =
+            task.reason() == Task.Reason.EXPIRE_RAW
+                ? inputs.stream().map(Segment::withoutRaw).toList()
+                : merger.merge(inputs, task.periodOfDay(), plan);
         catalog.segments().replace(writer, inputs, outputs);
       }
       meters

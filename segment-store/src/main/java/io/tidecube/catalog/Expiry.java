@@ -14,6 +14,14 @@ import java.time.Instant;
 public final class Expiry {
   private Expiry() {}
 
+  /** The time before which a whole grain's raw events are past keep_raw. */
+  public static long rawHorizon(Cube cube, Instant now) {
+    Duration kept = cube.retention().raw();
+    return kept == null
+        ? Long.MIN_VALUE
+        : cube.time().grain().floor(ColumnType.micros(now.minus(kept)), cube.time().zone());
+  }
+
   /** The coarsest level whose periods are at most a tenth of the retention, and at least DAY. */
   public static Level step(Cube cube) {
     Duration retention = cube.retention().events();

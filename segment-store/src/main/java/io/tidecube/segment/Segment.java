@@ -2,13 +2,16 @@ package io.tidecube.segment;
 
 import io.tidecube.cuboid.Cuboid;
 import java.io.Serializable;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * An immutable set of events, rolled up into one or more cuboids. The first part is the base. A
@@ -48,6 +51,16 @@ public record Segment(
   /** The roots' cuboids. Only segments of one shape can merge. */
   public List<Cuboid> shape() {
     return roots().stream().map(Part::cuboid).toList();
+  }
+
+  public static Collection<List<Segment>> byShape(List<Segment> segments) {
+    return segments.stream()
+        .collect(Collectors.groupingBy(Segment::shape, LinkedHashMap::new, Collectors.toList()))
+        .values();
+  }
+
+  public Segment withoutRaw() {
+    return withParts(parts.stream().filter(part -> part.role() != Part.Role.RAW).toList());
   }
 
   public long events() {

@@ -59,10 +59,7 @@ public final class SegmentMerger {
    */
   public List<Segment> merge(
       List<Segment> inputs, LongFunction<Period> periodOfDay, List<Cuboid> plan) {
-    return inputs.stream()
-        .collect(Collectors.groupingBy(Segment::shape, LinkedHashMap::new, Collectors.toList()))
-        .values()
-        .stream()
+    return Segment.byShape(inputs).stream()
         .flatMap(alike -> mergeAlike(alike, periodOfDay, plan).stream())
         .sorted(Comparator.comparingLong(Segment::minTime))
         .toList();
@@ -148,7 +145,7 @@ public final class SegmentMerger {
   }
 
   /** Whether {@link #withCuboids} would have nothing to build or drop. */
-  public static boolean conforms(Segment segment, Cube cube, List<Cuboid> plan) {
+  public static boolean conforms(Segment segment, List<Cuboid> plan) {
     return segment.parts().stream()
         .map(Part::cuboid)
         .collect(Collectors.toSet())

@@ -16,6 +16,8 @@ public record Task(Reason reason, List<Piece> inputs, LongFunction<Period> perio
   public enum Reason {
     /** They hold events that are past retention. */
     EXPIRE,
+    /** Their raw events are past keep_raw. */
+    EXPIRE_RAW,
     /** Live segments have gathered. */
     MERGE_LIVE,
     /** Live segments hold rows of closed periods. */

@@ -119,8 +119,8 @@ class SegmentMergerTest {
   @Test
   void aNewPlanBuildsFromTheSmallestParentAndDropsTheRest() {
     Segment planned = merger(1 << 30).withCuboids(live("2024-03-04", 3, 10_000), List.of(BY_DAY));
-    assertThat(SegmentMerger.conforms(planned, CUBE, List.of(BY_DAY))).isTrue();
-    assertThat(SegmentMerger.conforms(planned, CUBE, List.of(BY_MONTH))).isFalse();
+    assertThat(SegmentMerger.conforms(planned, List.of(BY_DAY))).isTrue();
+    assertThat(SegmentMerger.conforms(planned, List.of(BY_MONTH))).isFalse();
 
     AtomicLong read = new AtomicLong();
     Segment replanned =
