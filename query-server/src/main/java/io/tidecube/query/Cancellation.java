@@ -35,7 +35,8 @@ public final class Cancellation {
     }
   }
 
-  void check() {
+  /** Throws once the query is cancelled. */
+public void check() {
     String why = reason;
     if (why != null) {
       throw new TidecubeException(ErrorCode.CANCELLED, why);

@@ -1,5 +1,6 @@
 package io.tidecube.query;
 
+import io.tidecube.sql.SqlType;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tidecube.catalog.CubeSnapshot;
@@ -18,7 +19,7 @@ final class PlanCache {
 
   private record Definition(String uuid, int version) {}
 
-  private record Key(SqlPlanner planner, String sql) {}
+  private record Key(SqlPlanner planner, String sql, List<SqlType> declared) {}
 
   private final Cache<List<Definition>, SqlPlanner> planners =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_PLANNERS).build();
@@ -26,10 +27,10 @@ final class PlanCache {
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(MAX_CACHED_CHARACTERS)
-          .<Key, Plan>weigher((key, plan) -> key.sql.length() + CHARACTERS_OF_OVERHEAD)
+          .<Key, Plan>weigher((key, plan) -> key.sql.length() + key.declared.size() + CHARACTERS_OF_OVERHEAD)
           .build();
 
-  Plan plan(String sql, List<CubeSnapshot> visible) {
+  Plan plan(String sql, List<SqlType> declared, List<CubeSnapshot> visible) {
     SqlPlanner planner =
         planners.get(
             visible.stream()
@@ -37,6 +38,6 @@ final class PlanCache {
                 .toList(),
             unused ->
                 new SqlPlanner(visible.stream().map(cube -> new CubeTable(cube.cube())).toList()));
-    return plans.get(new Key(planner, sql), unused -> planner.plan(sql));
+    return plans.get(new Key(planner, sql, declared), unused -> planner.plan(sql, declared));
   }
 }

@@ -125,7 +125,9 @@ public final class QueryJson {
       json.writeNumber(number.toPlainString());
     } else if (value instanceof Double number) {
       json.writeNumber(number);
-    } else if (value instanceof Boolean truth) {
+    } else if (value instanceof Float number) {
+json.writeNumber(number);
+} else if (value instanceof Boolean truth) {
       json.writeBoolean(truth);
     } else if (value instanceof Instant instant) {
       json.writeString(INSTANTS.format(instant.atZone(zone)));

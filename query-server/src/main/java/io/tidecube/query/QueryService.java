@@ -1,5 +1,6 @@
 package io.tidecube.query;
 
+import io.tidecube.sql.system.Environment;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -69,13 +70,15 @@ public final class QueryService implements AutoCloseable {
   /** Loads the planner's classes, which takes most of a second, so that no caller has to. */
   public void warmUp() {
     plans.plan(
-        "SELECT n % 2, COUNT(*) FROM generate_series(1, 2) n WHERE now() > '2020-01-01' GROUP BY 1 ORDER BY 2 LIMIT 1",
+        "SELECT n % 2, COUNT(*) FROM generate_series(1, 2) n WHERE now() > '2020-01-01' GROUP BY 1 ORDER BY 2 LIMIT 1", List.of(),
         List.of());
   }
 
   /** Plans a query without running it. */
-  public Description describe(String sql, Identity caller) {
-    Plan plan = plans.plan(sql, caller.cubes(catalog));
+  public Description describe(String sql, Identity caller) { return describe(sql, List.of(), caller); }
+
+/** The same, with {@link QueryRequest#parameterTypes}. */
+public Description describe(String sql, List<SqlType> parameterTypes, Identity caller) { Plan plan = plans.plan(sql, parameterTypes, caller.cubes(catalog));
     return new Description(
         plan.parameterTypes(), plan.explain() ? EXPLAIN_COLUMNS : plan.columns());
   }
@@ -125,7 +128,7 @@ public final class QueryService implements AutoCloseable {
   private QueryResult answer(Execution execution) {
     QueryRequest request = execution.request();
     List<CubeSnapshot> visible = request.caller().cubes(catalog);
-    Plan plan = plans.plan(request.sql(), visible);
+    Plan plan = plans.plan(request.sql(), request.parameterTypes(), visible);
     List<CubeSnapshot> named =
         plan.tables().stream()
             .filter(CubeTable.class::isInstance)
@@ -185,7 +188,7 @@ public final class QueryService implements AutoCloseable {
             limits.rows(),
             checkCancelled,
             trace);
-    Session session = new Session(zone, catalog.clock().instant(), request.parameters());
+    Session session = new Session(zone, catalog.clock().instant(), request.parameters(), new Environment(plan.catalog(), request.client()));
     List<Object[]> rows =
         new Interpreter(session, new CubeScans(plan.root(), access), checkCancelled, limits.rows())
             .run(plan.root());
@@ -203,7 +206,7 @@ public final class QueryService implements AutoCloseable {
                 trace.bounds(),
                 trace.warnings(),
                 stats);
-    return new ResultCache.Entry(result, trace, session.clockReads() == 0);
+    return new ResultCache.Entry(result, trace, session.clockReads() == 0, session.isPersonal());
   }
 
   private static List<Object[]> explanation(Trace trace) {

@@ -26,9 +26,9 @@ final class ResultCache {
   record Key(Plan plan, ZoneId zone, List<@Nullable Object> parameters, List<Long> cubeVersions) {}
 
   /**
-   * A result, with what it needed of each cube, and whether it would be the same at another time.
+   * A result, with what it needed of each cube, and whether it would be the same at another time. A personal one depends on who asked.
    */
-  record Entry(QueryResult result, Trace trace, boolean timeless) {}
+  record Entry(QueryResult result, Trace trace, boolean timeless, boolean personal) {}
 
   private final long maxEntryBytes;
   private final Cache<Key, Entry> results;
@@ -75,7 +75,7 @@ final class ResultCache {
       return entry;
     } finally {
       running.remove(key);
-      outcome.complete(Optional.ofNullable(entry));
+      outcome.complete(Optional.ofNullable(entry).filter(done -> !done.personal));
     }
   }
 
@@ -83,7 +83,7 @@ final class ResultCache {
     return new Entry(
         entry.result.with(new QueryResult.Stats(Duration.ZERO, true, List.of())),
         entry.trace,
-        entry.timeless);
+        entry.timeless, entry.personal);
   }
 
   private static long bytesOf(Key key, Entry entry) {

@@ -12,6 +12,7 @@ public enum ErrorCode {
   OUT_OF_RANGE("22003", Fault.INVALID),
   DIVISION_BY_ZERO("22012", Fault.INVALID),
   NOT_SUPPORTED("0A000", Fault.INVALID),
+  READ_ONLY("25006", Fault.INVALID),
   /** The query is valid, but the cube lacks a dimension or measure that it needs. */
   CANNOT_ANSWER("0A000", Fault.INVALID),
   INVALID_DEFINITION("42P16", Fault.INVALID),

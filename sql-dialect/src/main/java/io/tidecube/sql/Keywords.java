@@ -1,6 +1,8 @@
 package io.tidecube.sql;
 
+import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The words that structure a query, and so cannot name a column without quotes. */
 public final class Keywords {
@@ -14,7 +16,20 @@ public final class Keywords {
           union using when where window with"""
               .split(" "));
 
+  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
+
   private Keywords() {}
+
+  /** A name as a query must write it: in quotes only if it needs them. */
+  public static String quoted(String name) {
+    return PLAIN_NAME.matcher(name).matches() && !needsQuotes(name)
+        ? name
+        : '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  public static List<String> all() {
+    return RESERVED.stream().sorted().toList();
+  }
 
   public static boolean needsQuotes(String lowerCaseWord) {
     return RESERVED.contains(lowerCaseWord);

@@ -1,5 +1,8 @@
 package io.tidecube.sql;
 
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import io.tidecube.sql.system.Environment;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -12,16 +15,27 @@ public final class Session {
   private final ZoneId zone;
   private final Instant now;
   private final List<@Nullable Object> parameters;
+  private final @Nullable Environment environment;
+  private volatile boolean personal;
   private final AtomicLong clockReads = new AtomicLong();
 
   /**
    * Takes the values of {@code $1}, {@code $2} and so on, each as text or boxed as the plan's
    * parameter type.
    */
-  public Session(ZoneId zone, Instant now, List<@Nullable Object> parameters) {
+  public Session(
+      ZoneId zone,
+      Instant now,
+      List<@Nullable Object> parameters,
+      @Nullable Environment environment) {
+    this.environment = environment;
     this.zone = zone;
     this.now = now.truncatedTo(ChronoUnit.MICROS);
     this.parameters = parameters;
+  }
+
+  public Session(ZoneId zone, Instant now, List<@Nullable Object> parameters) {
+    this(zone, now, parameters, null);
   }
 
   public Session(ZoneId zone, Instant now) {
@@ -37,7 +51,27 @@ public final class Session {
     return now;
   }
 
-  /** How often {@link #now} was asked for. What was computed without it can be cached. */
+  /** Who is asking, and what they can see. */
+  public Environment environment() {
+    if (environment == null) {
+      throw new TidecubeException(
+          ErrorCode.NOT_SUPPORTED,
+          "the system catalog and the session's settings can be read only by a query");
+    }
+    personal = true;
+    clockReads.incrementAndGet();
+    return environment;
+  }
+
+  /** Whether {@link #environment} was asked for, so that the result is this caller's alone. */
+  public boolean isPersonal() {
+    return personal;
+  }
+
+  /**
+   * How often {@link #now} or {@link #environment} was asked for. What was computed without them
+   * can be cached.
+   */
   public long clockReads() {
     return clockReads.get();
   }

@@ -25,6 +25,8 @@ public enum SqlType {
   BIGINT("bigint", "int8", SqlTypeName.BIGINT),
   /** BigDecimal, whose scale is the value's own and never negative. */
   NUMERIC("numeric", "numeric", SqlTypeName.DECIMAL),
+  /** Float. */
+  REAL("real", "float4", SqlTypeName.REAL),
   /** Double. */
   DOUBLE("double precision", "float8", SqlTypeName.DOUBLE),
   /** String. */
@@ -40,6 +42,12 @@ public enum SqlType {
   TIME("time without time zone", "time", SqlTypeName.TIME),
   /** {@link io.tidecube.sql.value.Interval}. */
   INTERVAL("interval", "interval", SqlTypeName.INTERVAL_DAY_SECOND),
+  /** {@link ObjectName}, as are the next four. Calcite's unsigned types only tell them apart. */
+  REGCLASS("regclass", "regclass", SqlTypeName.UBIGINT),
+  REGTYPE("regtype", "regtype", SqlTypeName.UINTEGER),
+  REGNAMESPACE("regnamespace", "regnamespace", SqlTypeName.USMALLINT),
+  REGPROC("regproc", "regproc", SqlTypeName.UTINYINT),
+  REGROLE("regrole", "regrole", SqlTypeName.TINYINT),
   /** A quoted literal, NULL or parameter whose use has yet to give it a type. Never a result. */
   UNKNOWN("unknown", "unknown", SqlTypeName.CHAR),
   /** Every array is a List, which may hold nulls. */
@@ -48,13 +56,19 @@ public enum SqlType {
   INTEGER_ARRAY(INTEGER),
   BIGINT_ARRAY(BIGINT),
   NUMERIC_ARRAY(NUMERIC),
+  REAL_ARRAY(REAL),
   DOUBLE_ARRAY(DOUBLE),
   TEXT_ARRAY(TEXT),
   DATE_ARRAY(DATE),
   TIMESTAMP_ARRAY(TIMESTAMP),
   TIMESTAMPTZ_ARRAY(TIMESTAMPTZ),
   TIME_ARRAY(TIME),
-  INTERVAL_ARRAY(INTERVAL);
+  INTERVAL_ARRAY(INTERVAL),
+  REGCLASS_ARRAY(REGCLASS),
+  REGTYPE_ARRAY(REGTYPE),
+  REGNAMESPACE_ARRAY(REGNAMESPACE),
+  REGPROC_ARRAY(REGPROC),
+  REGROLE_ARRAY(REGROLE);
 
   private static final Map<String, SqlType> BY_NAME = new HashMap<>();
   private static final Map<SqlTypeName, SqlType> BY_CALCITE_NAME = new EnumMap<>(SqlTypeName.class);
@@ -74,6 +88,8 @@ public enum SqlType {
     }
     BY_NAME.putAll(Map.of("int", INTEGER, "decimal", NUMERIC, "float", DOUBLE, "double", DOUBLE));
     BY_NAME.putAll(Map.of("varchar", TEXT, "character varying", TEXT, "name", TEXT));
+    BY_NAME.putAll(Map.of("bpchar", TEXT, "char", TEXT, "oid", BIGINT));
+    BY_NAME.putAll(Map.of("int2vector", SMALLINT_ARRAY, "oidvector", BIGINT_ARRAY));
   }
 
   private final String sqlName;
@@ -131,7 +147,7 @@ public enum SqlType {
     if (type == null) {
       throw new TidecubeException(
           ErrorCode.NOT_SUPPORTED,
-          "type \"%s\" is not supported. Use boolean, smallint, integer, bigint, numeric, double precision, text, date, time, timestamp, timestamptz or interval"
+          "type \"%s\" is not supported. Use boolean, smallint, integer, bigint, numeric, real, double precision, text, date, time, timestamp, timestamptz or interval"
               .formatted(name));
     }
     return type;
@@ -165,7 +181,12 @@ public enum SqlType {
   }
 
   public boolean isNumber() {
-    return isInteger() || this == NUMERIC || this == DOUBLE;
+    return isInteger() || this == NUMERIC || this == REAL || this == DOUBLE;
+  }
+
+  /** Whether a value is an object of the system catalog, which reads as its name or its number. */
+  public boolean namesObject() {
+    return compareTo(REGCLASS) >= 0 && compareTo(REGROLE) <= 0;
   }
 
   public boolean isPointInTime() {
@@ -195,7 +216,10 @@ public enum SqlType {
     }
     boolean sameFamily =
         (isNumber() && target.isNumber()) || (isPointInTime() && target.isPointInTime());
-    return this == target || this == UNKNOWN || (sameFamily && compareTo(target) < 0);
+    return this == target
+        || this == UNKNOWN
+        || (namesObject() && target == BIGINT)
+        || (sameFamily && compareTo(target) < 0);
   }
 
   /** The type to which all the given ones widen, or null if there is none. */
@@ -204,6 +228,8 @@ public enum SqlType {
     for (SqlType type : types) {
       if (common.widensTo(type)) {
         common = type;
+      } else if (!type.widensTo(common) && type.widensTo(BIGINT) && common.widensTo(BIGINT)) {
+        common = BIGINT;
       } else if (!type.widensTo(common)) {
         return null;
       }

@@ -72,7 +72,7 @@ class SqlPlannerTest {
           SELECT 1 FROM t WHERE ORDER BY 1 | SYNTAX_ERROR | syntax error at or near "ORDER" (line 1, column 23)
           SELECT 1 FROM | SYNTAX_ERROR | syntax error at end of input (line 1, column 14)
           `` | SYNTAX_ERROR | syntax error at end of input (line 1, column 1)
-          DROP TABLE t | NOT_SUPPORTED | DROP is not supported: only queries can be run (line 1, column 1)
+          DROP TABLE t | READ_ONLY | cannot execute DROP: Tidecube's SQL is read-only. Send events through Kafka, and change cubes with tidecube apply
           SELECT 1; SELECT 2 | NOT_SUPPORTED | send one statement at a time (line 1, column 11)
           SELECT (SELECT max(t.i)) FROM t | NOT_SUPPORTED | a subquery cannot aggregate only outer columns. Move the aggregate to the outer query
           SELECT id FROM t LIMIT (1 + 2) | SYNTAX_ERROR | syntax error at or near "(" (line 1, column 24)
@@ -219,11 +219,11 @@ class SqlPlannerTest {
   void findsTablesInOtherSchemas() {
     record Catalog(String schema, String name, List<SqlColumn> columns) implements SqlTable {}
     List<SqlColumn> columns = List.of(new SqlColumn("typName", ColumnType.VARCHAR));
-    SqlTable types = new Catalog("pg_catalog", "pg_type", columns);
-    SqlTable tables = new Catalog("information_schema", "tables", columns);
+    SqlTable types = new Catalog("pg_catalog", "pg_kind", columns);
+    SqlTable tables = new Catalog("archive", "tables", columns);
     Plan plan =
         new SqlPlanner(List.of(types, tables))
-            .plan("SELECT p.*, x.typname FROM pg_type p, information_schema.tables x");
+            .plan("SELECT p.*, x.typname FROM pg_kind p, archive.tables x");
     assertThat(plan.tables()).containsExactly(types, tables);
     assertThat(plan.columns()).extracting(SqlColumn::name).containsExactly("typName", "typname");
   }

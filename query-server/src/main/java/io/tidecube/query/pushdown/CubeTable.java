@@ -1,5 +1,6 @@
 package io.tidecube.query.pushdown;
 
+import io.tidecube.column.ColumnType;
 import io.tidecube.cube.Cube;
 import io.tidecube.sql.SqlColumn;
 import io.tidecube.sql.SqlTable;
@@ -19,6 +20,9 @@ public record CubeTable(Cube cube) implements SqlTable {
   }
 
   @Override
+public ColumnType declaredType(int column) { return cube.fields().get(column).type(); }
+
+@Override
   public List<SqlColumn> columns() {
     return cube.fields().stream().map(field -> new SqlColumn(field.name(), field.type())).toList();
   }

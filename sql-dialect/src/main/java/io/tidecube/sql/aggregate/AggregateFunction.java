@@ -66,6 +66,22 @@ public enum AggregateFunction {
     return this == PERCENTILE_CONT || this == PERCENTILE_DISC || this == MODE;
   }
 
+  /** Whether it does arithmetic on the values, and so takes a real as a double. */
+  public boolean calculates() {
+    return switch (this) {
+      case SUM,
+          AVG,
+          VAR_POP,
+          VAR_SAMP,
+          STDDEV_POP,
+          STDDEV_SAMP,
+          PERCENTILE_CONT,
+          APPROX_PERCENTILE ->
+          true;
+      default -> false;
+    };
+  }
+
   /** Whether the result lists the values in an order. */
   public boolean listsValues() {
     return this == STRING_AGG || this == ARRAY_AGG;

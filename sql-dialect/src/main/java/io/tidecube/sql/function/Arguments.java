@@ -34,7 +34,7 @@ record Arguments(List<@Nullable Object> values, Session session) {
   }
 
   double real(int index) {
-    return (Double) get(index);
+    return ((Number) get(index)).doubleValue();
   }
 
   BigDecimal numeric(int index) {

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +62,19 @@ public final class ArrayFunctions {
     SqlType array = element.array();
     String pair = "(" + array + "," + array + ") ";
     all.define("unnest(" + array + ") " + element, a -> a.get(0), Trait.RETURNS_SET);
+    all.define(
+        "generate_subscripts(" + array + ",int) int",
+        a -> LongStream.rangeClosed(1, a.whole(1) == 1 ? a.array(0).size() : 0).boxed().toList(),
+        Trait.RETURNS_SET);
+    all.define(
+        "array_remove(" + array + "," + element + ") " + array,
+        a ->
+            a.values().get(0) == null
+                ? null
+                : a.array(0).stream()
+                    .filter(x -> ValueOrder.compare(x, a.values().get(1)) != 0)
+                    .toList(),
+        Trait.SEES_NULLS);
     all.define("cardinality(" + array + ") int", a -> (long) a.array(0).size());
     all.define("array_length array_upper(" + array + ",int) int", a -> bound(a, a.array(0).size()));
     all.define("array_lower(" + array + ",int) int", a -> bound(a, 1));

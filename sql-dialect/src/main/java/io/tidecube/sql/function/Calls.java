@@ -37,7 +37,7 @@ public final class Calls {
 
   /** The names that {@link #function} takes besides those of {@link Functions}. */
   public static final Set<String> CONSTRUCTS =
-      Set.of("coalesce", "greatest", "least", "nullif", "date", "text", "timestamptz");
+      Set.of("coalesce", "greatest", "least", "nullif", "date", "text", "timestamptz", "pg_typeof");
 
   private static final int MAX_NODES = 500_000;
   private static final Session ANY_SESSION = new Session(ZoneOffset.UTC, Instant.EPOCH);
@@ -103,7 +103,9 @@ public final class Calls {
       if (literal.isNull()) {
         return nullOf(to);
       }
-      Casts.cast(literal.getValueAs(String.class), to, ANY_SESSION);
+      if (!(to.isArray() ? to.element() : to).namesObject()) {
+        Casts.cast(literal.getValueAs(String.class), to, ANY_SESSION);
+      }
     }
     return call(to, SqlStdOperatorTable.CAST, List.of(value));
   }
@@ -144,7 +146,15 @@ public final class Calls {
     if (common == null) {
       throw Functions.notFound(operator.startsWith("IS") ? "=" : operator, List.of(left, right));
     }
-    return common;
+    boolean mixed = left != right && left != SqlType.UNKNOWN && right != SqlType.UNKNOWN;
+    return common == SqlType.REAL && mixed ? SqlType.DOUBLE : common;
+  }
+
+  /** Whether {@link #function} takes this name. */
+  public static boolean isKnown(String name) {
+    return Functions.names().contains(name)
+        || CONSTRUCTS.contains(name)
+        || COMPARISONS.containsKey(name);
   }
 
   /** A function or an operator, by its lower-case name or its symbol. */
@@ -166,6 +176,9 @@ public final class Calls {
       return name.equals("coalesce")
           ? call(type, SqlStdOperatorTable.COALESCE, widen(operands, type))
           : special(type, Form.valueOf(construct), widen(operands, type));
+    }
+    if (name.equals("pg_typeof") && operands.size() == 1) {
+      return cast(REX.makeLiteral(types.get(0).catalogName()), SqlType.REGTYPE);
     }
     if (name.equals("nullif") && operands.size() == 2) {
       RexCall equal = (RexCall) function("=", operands);

@@ -24,6 +24,8 @@ public final class Functions {
     PatternFunctions.defineIn(ALL);
     TimeFunctions.defineIn(ALL);
     ArrayFunctions.defineIn(ALL);
+    FormatFunctions.defineIn(ALL);
+    SystemFunctions.defineIn(ALL);
   }
 
   private final Map<String, List<ScalarFunction>> overloads = new HashMap<>();
@@ -56,6 +58,11 @@ public final class Functions {
             .add(new ScalarFunction(name, form, result, Set.of(traits), body));
       }
     }
+  }
+
+  /** The name of the column that a function gives in FROM: its own, or else its table's. */
+  public static String columnOf(String function, String table) {
+    return function.equals("pg_get_keywords") ? "word" : table;
   }
 
   public static boolean returnsSet(String name) {

@@ -1,5 +1,7 @@
 package io.tidecube.sql.function;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidecube.sql.SqlType;
 import io.tidecube.sql.value.Casts;
 import io.tidecube.sql.value.Numerics;
@@ -14,6 +16,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
+import java.util.function.ToDoubleFunction;
 import java.util.function.UnaryOperator;
 
 /** Arithmetic and mathematical functions. */
@@ -135,6 +138,17 @@ final class NumberFunctions {
             all.define(
                 name + "(float8,float8) float8",
                 a -> finite(operator.applyAsDouble(a.real(0), a.real(1)), a)));
+    for (String name : List.of("+", "-", "*", "/")) {
+      DoubleBinaryOperator operator = requireNonNull(binary.get(name));
+      ToDoubleFunction<Arguments> wide =
+          a -> finite(operator.applyAsDouble(a.real(0), a.real(1)), a);
+      all.define(name + "(real,real) real", a -> Casts.toReal(wide.applyAsDouble(a)));
+      all.define(name + "(real,float8) float8", wide::applyAsDouble);
+      all.define(name + "(float8,real) float8", wide::applyAsDouble);
+    }
+    all.define("+(real) real", a -> a.get(0));
+    all.define("-(real) real", a -> (float) -a.real(0));
+    all.define("abs(real) real", a -> (float) Math.abs(a.real(0)));
     Map<String, DoubleUnaryOperator> unary = new HashMap<>();
     unary.put("+", x -> x);
     unary.put("-", x -> -x);

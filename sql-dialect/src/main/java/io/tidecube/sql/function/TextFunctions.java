@@ -2,6 +2,7 @@ package io.tidecube.sql.function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.sql.Keywords;
@@ -18,13 +19,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.IntUnaryOperator;
-import java.util.regex.Pattern;
 
 /** Functions of text. Lengths and positions count code points. */
 public final class TextFunctions {
   private static final int MAX_CHARS = 10_000_000;
   private static final long MAX_SEARCH_STEPS = 1_000_000_000;
-  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
 
   private TextFunctions() {}
 
@@ -52,6 +51,9 @@ public final class TextFunctions {
         "right(text,int) text",
         a -> slice(a.text(0), length(a.text(0)) - fromLeft(a.text(0), a.whole(1)), MAX_CHARS));
     all.define("$varchar(text,int) text", a -> slice(a.text(0), 0, a.whole(1)));
+    all.define(
+        "$bpchar(text,int) text",
+        a -> CharMatcher.is(' ').trimTrailingFrom(slice(a.text(0), 0, a.whole(1))));
     all.define("overlay(text,text,int,int?) text", TextFunctions::overlay);
     all.define("strpos(text,text) int", a -> position(a.text(0), a.text(1)));
     all.define("position(text,text) int", a -> position(a.text(1), a.text(0)));
@@ -72,12 +74,7 @@ public final class TextFunctions {
     all.define("md5(text) text", a -> md5(a.text(0)));
     all.define("to_hex(int) text", a -> Integer.toHexString((int) a.whole(0)));
     all.define("to_hex(bigint) text", a -> Long.toHexString(a.whole(0)));
-    all.define(
-        "quote_ident(text) text",
-        a ->
-            PLAIN_NAME.matcher(a.text(0)).matches() && !Keywords.needsQuotes(a.text(0))
-                ? a.text(0)
-                : '"' + a.text(0).replace("\"", "\"\"") + '"');
+    all.define("quote_ident(text) text", a -> Keywords.quoted(a.text(0)));
   }
 
   /** Refuses to build text of more than ten million characters. */

@@ -15,7 +15,9 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -60,7 +62,22 @@ final class TimeFunctions {
         a -> a.session().now());
     all.define("localtimestamp() timestamp", TimeFunctions::now);
     all.define("localtime() time", a -> now(a).toLocalTime());
+    all.define("current_timestamp(int) timestamptz", a -> rounded(a.session().now(), a.whole(0)));
+    all.define("localtimestamp(int) timestamp", a -> rounded(now(a), a.whole(0)));
+    all.define("localtime(int) time", a -> rounded(now(a).toLocalTime(), a.whole(0)));
+    for (String type : List.of("timestamp", "timestamptz", "time")) {
+      all.define(
+          "$%s(%s,int) %s".formatted(type, type, type),
+          a -> rounded((Temporal) a.get(0), a.whole(1)));
+    }
     all.define("current_date() date", a -> now(a).toLocalDate());
+  }
+
+  /** Rounds to so many decimal places of a second. */
+  private static Temporal rounded(Temporal time, long places) {
+    long unit = (long) Math.pow(10, 9 - (int) Math.max(0, Math.min(places, 6)));
+    long over = time.getLong(ChronoField.NANO_OF_SECOND) % unit;
+    return time.plus(over * 2 < unit ? -over : unit - over, ChronoUnit.NANOS);
   }
 
   private static void arithmetic(Functions all) {

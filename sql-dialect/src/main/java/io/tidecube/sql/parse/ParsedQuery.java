@@ -46,10 +46,7 @@ public final class ParsedQuery {
   private final List<Integer> parameters = new ArrayList<>();
 
   public ParsedQuery(String sql) {
-    if (sql.length() > MAX_CHARS) {
-      throw new TidecubeException(
-          ErrorCode.LIMIT_EXCEEDED, "a query cannot be longer than " + MAX_CHARS + " characters");
-    }
+
     this.sql = sql;
     Tokens tokens = new Tokens(sql);
     explain = tokens.accept("explain");
@@ -89,22 +86,8 @@ public final class ParsedQuery {
 
   private static void checkIsQuery(Tokens tokens) {
     Token first = tokens.peek(0);
-    if (first.is(
-        "insert",
-        "update",
-        "delete",
-        "merge",
-        "create",
-        "alter",
-        "drop",
-        "truncate",
-        "copy",
-        "grant",
-        "call",
-        "set",
-        "show",
-        "begin",
-        "analyze")) {
+    Commands.refuseWrite(first);
+    if (first.is("call", "set", "show", "begin", "analyze", "prepare", "execute", "listen", "do")) {
       throw tokens.error(
           first,
           ErrorCode.NOT_SUPPORTED,
@@ -162,6 +145,11 @@ public final class ParsedQuery {
   /** Whether the user wrote this word where the node starts. */
   public boolean wrote(String word, SqlNode node) {
     return origin(node.getParserPosition().getColumnNum()).is(word);
+  }
+
+  /** Whether the user wrote this word anywhere, without quotes. */
+  public boolean wrote(String word) {
+    return origins.values().stream().anyMatch(token -> token.is(word));
   }
 
   /** An error at a column of Calcite's, or at no place if that is not positive. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Turns the operators that Babel lacks, or binds in another order, into function calls: AT TIME
@@ -33,12 +34,21 @@ final class Precedence {
     pieces =
         fold(
             pieces,
-            Set.of(AT_TIME_ZONE),
+            among(Set.of(AT_TIME_ZONE)),
             parts ->
                 Piece.call("timezone", parts.get(1).origin(), List.of(parts.get(2), parts.get(0))));
-    pieces = fold(pieces, Set.of("^"), Precedence::call);
-    pieces = fold(pieces, ARITHMETIC, Piece::operand);
-    return fold(pieces, CALLED, Precedence::call);
+    pieces = fold(pieces, among(Set.of("^")), Precedence::call);
+    pieces = fold(pieces, among(ARITHMETIC), Piece::operand);
+    return fold(pieces, among(CALLED).or(Precedence::isSpelledOut), Precedence::call);
+  }
+
+  /** Whatever is written as {@code OPERATOR(...)} binds as {@code ||} does. */
+  static boolean isSpelledOut(Piece piece) {
+    return piece.role() == Piece.Role.SYMBOL && piece.origin().is("operator");
+  }
+
+  private static Predicate<Piece> among(Set<String> operators) {
+    return piece -> operators.contains(piece.text()) && !isSpelledOut(piece);
   }
 
   private static Piece call(List<Piece> parts) {
@@ -67,7 +77,7 @@ final class Precedence {
 
   /** Replaces each operand, operator and operand, from the left. */
   private static List<Piece> fold(
-      List<Piece> pieces, Set<String> operators, Function<List<Piece>, Piece> combine) {
+      List<Piece> pieces, Predicate<Piece> operators, Function<List<Piece>, Piece> combine) {
     List<Piece> folded = new ArrayList<>();
     for (Piece piece : pieces) {
       folded.add(piece);
@@ -76,7 +86,7 @@ final class Precedence {
           && piece.isOperand()
           && tail.get(0).isOperand()
           && tail.get(1).role() == Piece.Role.SYMBOL
-          && operators.contains(tail.get(1).text())) {
+          && operators.test(tail.get(1))) {
         Piece combined = combine.apply(tail);
         tail.clear();
         folded.add(combined);

@@ -19,6 +19,18 @@ final class Respeller {
     "unbounded", "preceding", "following", "current", "row", "exclude", "ties", "no", "others"
   };
 
+  private static final String[] BARE_FUNCTIONS = {
+    "current_date",
+    "current_timestamp",
+    "localtimestamp",
+    "localtime",
+    "current_user",
+    "current_role",
+    "session_user",
+    "current_schema",
+    "current_catalog"
+  };
+
   private final Tokens tokens;
   private final TypeSyntax types;
   private int depth;
@@ -156,6 +168,17 @@ final class Respeller {
     }
     if (tokens.accept("at", "time", "zone")) {
       pieces.add(Piece.of(Role.SYMBOL, Precedence.AT_TIME_ZONE, token));
+    } else if (followsOperand(pieces) && tokens.accept("operator", "(")) {
+      tokens.accept("pg_catalog", ".");
+      pieces.add(Piece.of(Role.SYMBOL, keywordOrSymbol().text(), token));
+      tokens.expect(")");
+    } else if (token.is("into")
+        || tokens.ahead("delete", "from")
+        || tokens.ahead("for", "update")) {
+      throw Commands.readOnly(
+          token.is("into")
+              ? "a statement with INTO"
+              : token.is("for") ? "SELECT FOR UPDATE" : "DELETE");
     } else if (follows(pieces, "select") && tokens.accept("distinct", "on")) {
       pieces.add(Piece.operand(Piece.name("$distinct_on", token), group(false)));
       pieces.add(Piece.of(Role.KEYWORD, ",", token));
@@ -174,14 +197,19 @@ final class Respeller {
       tokens.next();
     } else if (token.is("any", "some", "all")
         && tokens.peek(1).is("(")
-        && (follows(pieces, "like", "ilike") || tokens.peek(-1).kind() == Kind.SYMBOL)
-        && !tokens.peek(-1).is(")", "(", "*")) {
+        && followsOperator(pieces)) {
       tokens.next();
       pieces.add(Piece.call(token.is("all") ? "$all" : "$any", token, List.of(group(false))));
     } else {
       return false;
     }
     return true;
+  }
+
+  private boolean followsOperator(List<Piece> pieces) {
+    return follows(pieces, "like", "ilike")
+        || (tokens.peek(-1).kind() == Kind.SYMBOL && !tokens.peek(-1).is(")", "(", "*"))
+        || (!pieces.isEmpty() && Precedence.isSpelledOut(pieces.get(pieces.size() - 1)));
   }
 
   private Piece keyword() {
@@ -261,8 +289,7 @@ final class Respeller {
       Piece cast = types.cast(Piece.operand(value));
       tokens.expect(")");
       return cast;
-    } else if (token.is("current_date", "current_timestamp", "localtimestamp", "localtime")
-        && !called) {
+    } else if (token.is(BARE_FUNCTIONS) && !called) {
       return Piece.call(token.text(), tokens.next(), List.of());
     }
     Piece literal = types.literal();
@@ -290,6 +317,9 @@ final class Respeller {
         operand = types.cast(operand);
       } else if (tokens.ahead("[")) {
         operand = bracketed("$subscript", tokens.peek(0), List.of(operand));
+      } else if (tokens.ahead(".") && tokens.peek(-1).is(")") && tokens.peek(1).isName()) {
+        operand =
+            Piece.call("$field", tokens.next(), List.of(operand, TypeSyntax.string(tokens.next())));
       } else if (tokens.accept("collate")) {
         tokens.accept("pg_catalog", ".");
         Token collation = tokens.next();
@@ -304,8 +334,8 @@ final class Respeller {
   }
 
   private Piece nameOrCall() {
-    if (tokens.peek(3).is("(")) {
-      tokens.accept("pg_catalog", ".");
+    if (tokens.peek(3).is("(") && !tokens.accept("pg_catalog", ".")) {
+      tokens.accept("information_schema", ".");
     }
     Token first = tokens.next();
     List<Piece> parts = new ArrayList<>(List.of(Piece.name(first.text(), first)));

@@ -12,6 +12,11 @@ final class Tokens {
   private int at;
 
   Tokens(String sql) {
+    if (sql.length() > ParsedQuery.MAX_CHARS) {
+      throw new TidecubeException(
+          ErrorCode.LIMIT_EXCEEDED,
+          "a query cannot be longer than " + ParsedQuery.MAX_CHARS + " characters");
+    }
     this.sql = sql;
     this.tokens = Lexer.tokens(sql);
   }

@@ -13,7 +13,7 @@ final class TypeSyntax {
       Set.of(
           """
           bigint bool boolean date decimal double float float8 int int2 int4 int8 integer interval \
-          numeric smallint text time timestamp timestamptz varchar"""
+          numeric real smallint text time timestamp timestamptz varchar"""
               .split(" "));
   private static final String[] INTERVAL_FIELDS = {
     "year", "month", "day", "hour", "minute", "second"
@@ -67,6 +67,10 @@ final class TypeSyntax {
       throw tokens.unexpected(first);
     }
     String name = first.is("character") && tokens.accept("varying") ? "varchar" : first.text();
+    boolean fixed = name.equals("char") || name.equals("character");
+    if (fixed && first.kind() == Token.Kind.WORD) {
+      name = "bpchar";
+    }
     if (first.is("double")) {
       tokens.accept("precision");
     }
@@ -81,6 +85,9 @@ final class TypeSyntax {
         parts.add(Piece.of(Role.OPERAND, modifier.text(), modifier));
       } while (tokens.ahead(","));
       tokens.expect(")");
+    }
+    if (fixed && parts.isEmpty() && !tokens.ahead("[")) {
+      parts.add(Piece.of(Role.OPERAND, "1", first));
     }
     if (tokens.accept("with", "time", "zone")) {
       name += "tz";

@@ -69,6 +69,18 @@ final class AggregateRewriter {
     SqlNode order = clauses.getOrDefault(SqlKind.WITHIN_GROUP, SqlNodeList.EMPTY);
     List<SortKey> keys = ((SqlNodeList) order).stream().map(SortKey::of).toList();
     List<SqlNode> operands = arguments(call, function, keys);
+    if (function.calculates() && !operands.isEmpty()) {
+      operands.set(
+          0,
+          DialectOperator.call(
+              "widened",
+              call,
+              List.of(operands.get(0)),
+              x ->
+                  Calls.typeOf(x.get(0)) == SqlType.REAL
+                      ? Calls.cast(x.get(0), SqlType.DOUBLE)
+                      : x.get(0)));
+    }
     List<RelFieldCollation> collation = new ArrayList<>();
     for (SortKey key : keys) {
       if (function.listsValues()) {

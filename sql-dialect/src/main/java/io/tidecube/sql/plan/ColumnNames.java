@@ -4,6 +4,7 @@ import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.sql.SqlType;
 import io.tidecube.sql.parse.ParsedQuery;
+import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
@@ -52,7 +53,9 @@ final class ColumnNames {
     }
     if (item instanceof SqlCall call && ExpressionRewriter.isCall(call, "$cast")) {
       String type = parsed.text(call.operand(1)).replace("[]", "");
-      return type.equals("varchar") ? type : SqlType.named(type).catalogName();
+      return List.of("varchar", "bpchar", "char", "name", "oid").contains(type)
+          ? type
+          : SqlType.named(type).catalogName();
     }
     if (item instanceof SqlLiteral literal && literal.getValue() instanceof Boolean) {
       return "bool";
@@ -85,6 +88,7 @@ final class ColumnNames {
     String name = call.getOperator().getName();
     return switch (name) {
       case "$cast", "$subscript" -> ownName(call.operand(0), parsed);
+      case "$field" -> parsed.text(call.operand(1));
       case "$array", "$collect" -> "array";
       case "$floor", "$interval" -> name.substring(1);
       default -> Character.isLetter(name.charAt(0)) ? name : null;

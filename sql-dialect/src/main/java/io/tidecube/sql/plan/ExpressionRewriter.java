@@ -38,10 +38,12 @@ final class ExpressionRewriter {
 
   private final QueryRewriter queries;
   private final ParsedQuery parsed;
+  private final List<SqlType> declared;
   private final AggregateRewriter aggregates;
   private final PredicateRewriter predicates;
 
-  ExpressionRewriter(QueryRewriter queries, ParsedQuery parsed) {
+  ExpressionRewriter(QueryRewriter queries, ParsedQuery parsed, List<SqlType> declared) {
+    this.declared = declared;
     this.queries = queries;
     this.parsed = parsed;
     this.aggregates = new AggregateRewriter(this, queries, parsed);
@@ -133,8 +135,9 @@ final class ExpressionRewriter {
       if (number < 1 || number > MAX_PARAMETERS) {
         throw Positions.error(node, ErrorCode.INVALID_QUERY, "there is no parameter $" + number);
       }
+      SqlType type = number <= declared.size() ? declared.get(number - 1) : SqlType.UNKNOWN;
       return DialectOperator.constant(
-          "$" + number, node, Calls.REX.makeDynamicParam(SqlType.UNKNOWN.relType(), number - 1));
+          "$" + number, node, Calls.REX.makeDynamicParam(type.relType(), number - 1));
     }
     if (isQuery(node)) {
       return column(node, Form.SCALAR);
@@ -234,7 +237,7 @@ final class ExpressionRewriter {
   }
 
   static void checkKnown(SqlCall call, String name) {
-    if (!Functions.names().contains(name) && !Calls.CONSTRUCTS.contains(name)) {
+    if (!Calls.isKnown(name)) {
       Set<String> names = new TreeSet<>(Functions.names());
       names.addAll(Calls.CONSTRUCTS);
       names.addAll(AggregateFunction.byName().keySet());
@@ -254,7 +257,13 @@ final class ExpressionRewriter {
     if (operands.size() == 1) {
       return operands.get(0);
     }
-    String fit = "$" + (name.equals("varchar") ? name : type.catalogName());
+    String fit =
+        "$"
+            + switch (name) {
+              case "varchar" -> name;
+              case "bpchar", "char" -> "bpchar";
+              default -> type.catalogName();
+            };
     if (!Functions.names().contains(fit)) {
       throw Positions.error(call, ErrorCode.NOT_SUPPORTED, "type " + name + " takes no modifier");
     }

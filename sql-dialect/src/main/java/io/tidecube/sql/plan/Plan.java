@@ -3,6 +3,7 @@ package io.tidecube.sql.plan;
 import io.tidecube.sql.SqlColumn;
 import io.tidecube.sql.SqlTable;
 import io.tidecube.sql.SqlType;
+import io.tidecube.sql.system.SystemCatalog;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
@@ -18,10 +19,12 @@ import org.apache.calcite.rel.RelNode;
  * @param root has exactly the result's columns, under names of Calcite's choosing
  * @param parameterTypes the types of {@code $1}, {@code $2} and so on
  * @param explain whether the query was preceded by EXPLAIN
+ * @param catalog lists all that the query could have named
  */
 public record Plan(
     RelNode root,
     List<SqlColumn> columns,
     Set<SqlTable> tables,
     List<SqlType> parameterTypes,
-    boolean explain) {}
+    boolean explain,
+    SystemCatalog catalog) {}

@@ -6,6 +6,7 @@ import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.sql.Positions;
 import io.tidecube.sql.SqlType;
+import io.tidecube.sql.function.Functions;
 import io.tidecube.sql.parse.ParsedQuery;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -51,9 +52,9 @@ final class QueryRewriter {
   private int depth;
   private int nodes;
 
-  QueryRewriter(ParsedQuery parsed) {
+  QueryRewriter(ParsedQuery parsed, List<SqlType> declaredParameters) {
     this.parsed = parsed;
-    this.expressions = new ExpressionRewriter(this, parsed);
+    this.expressions = new ExpressionRewriter(this, parsed, declaredParameters);
   }
 
   /** Rewrites one node below the current one, within the limits on depth and size. */
@@ -263,7 +264,9 @@ final class QueryRewriter {
         boolean numbered = ExpressionRewriter.isCall(function, "$ordinality");
         function = numbered ? function.operand(0) : function;
         names = alias.isEmpty() ? List.of(function.getOperator().getNameAsId()) : alias;
-        String column = ((SqlIdentifier) names.get(0)).getSimple();
+        String column =
+            Functions.columnOf(
+                function.getOperator().getName(), ((SqlIdentifier) names.get(0)).getSimple());
         table =
             SqlStdOperatorTable.LATERAL.createCall(
                 position, functionRows(function, column, numbered));

@@ -3,6 +3,7 @@ package io.tidecube.sql.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.tidecube.sql.TypeFactory;
+import io.tidecube.sql.parse.ParsedQuery;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -67,8 +68,13 @@ final class Validator extends SqlValidatorImpl {
 
   private final UsingColumns using = new UsingColumns(this);
 
-  Validator(TableCatalog catalog) {
+  private final ParsedQuery parsed;
+  private final boolean saysUser;
+
+  Validator(TableCatalog catalog, ParsedQuery parsed) {
     super(SqlStdOperatorTable.instance(), catalog, TypeFactory.INSTANCE, CONFIG);
+    this.parsed = parsed;
+    this.saysUser = parsed.wrote("user");
   }
 
   static boolean isGroupingConstruct(SqlNode node) {
@@ -78,7 +84,7 @@ final class Validator extends SqlValidatorImpl {
     };
   }
 
-  /** A bare name is always a column, even {@code user}. */
+  /** A bare name is a column. See {@link #userOrColumn} for the exception. */
   @Override
   public @Nullable SqlCall makeNullaryCall(SqlIdentifier id) {
     return null;
@@ -125,6 +131,9 @@ final class Validator extends SqlValidatorImpl {
       expandStars(select);
       select.setGroupBy((SqlNodeList) resolveAliases(select.getGroup(), select));
     }
+    if (saysUser) {
+      replaceColumns(select, id -> userOrColumn(id, select));
+    }
     if (select.getFrom() instanceof SqlJoin join && !using.isEmpty()) {
       replaceColumns(select, id -> using.resolve(id, join));
     }
@@ -144,6 +153,17 @@ final class Validator extends SqlValidatorImpl {
               : List.of(item));
     }
     select.setSelectList(items);
+  }
+
+  /** A bare {@code user} is the caller's name only where no column has that name. */
+  private SqlNode userOrColumn(SqlIdentifier id, SqlSelect select) {
+    boolean function =
+        id.names.equals(List.of("user"))
+            && parsed.wrote("user", id)
+            && getWhereScope(select)
+                .findQualifyingTableNames("user", id, getCatalogReader().nameMatcher())
+                .isEmpty();
+    return function ? ExpressionRewriter.function("current_user", id, List.of()) : id;
   }
 
   private SqlNode hideIfOuter(SqlIdentifier id, SqlSelect select) {

@@ -7,8 +7,10 @@ import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.sql.Expression;
 import io.tidecube.sql.Session;
+import io.tidecube.sql.SqlTable;
 import io.tidecube.sql.plan.RecursiveUnion;
 import io.tidecube.sql.plan.WorkTable;
+import io.tidecube.sql.system.SystemTable;
 import io.tidecube.sql.value.ValueErrors;
 import io.tidecube.sql.value.ValueOrder;
 import java.util.HashMap;
@@ -26,6 +28,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +114,9 @@ public final class Interpreter {
   }
 
   @Nullable List<Object[]> offer(RelNode node) {
+    if (node instanceof TableScan scan && SqlTable.of(scan) instanceof SystemTable table) {
+      return table.rows(session());
+    }
     return node instanceof WorkTable ? null : execution.scans.answer(node, this);
   }
 

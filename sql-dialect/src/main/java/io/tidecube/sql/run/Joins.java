@@ -1,6 +1,8 @@
 package io.tidecube.sql.run;
 
 import io.tidecube.sql.Expression;
+import io.tidecube.sql.SqlTable;
+import io.tidecube.sql.system.SystemTable;
 import io.tidecube.sql.value.ValueOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +17,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -75,6 +78,13 @@ final class Joins {
   /** Further conditions can be given only for an inner join. */
   List<Object[]> join(Join join, List<RexNode> further) {
     JoinRelType type = join.getJoinType();
+    // Drivers list an empty system table last, after others whose product is vast.
+    if (type == JoinRelType.INNER
+        && join.getRight() instanceof TableScan scan
+        && SqlTable.of(scan) instanceof SystemTable table
+        && table.isAlwaysEmpty()) {
+      return List.of();
+    }
     int width = join.getLeft().getRowType().getFieldCount();
     List<RexNode> onLeft = new ArrayList<>();
     List<RexNode> onRight = new ArrayList<>();

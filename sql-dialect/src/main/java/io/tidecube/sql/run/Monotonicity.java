@@ -325,6 +325,7 @@ final class Monotonicity {
   }
 
   private static boolean isFinite(@Nullable Object value) {
-    return !(value instanceof Double number) || Double.isFinite(number);
+    return !(value instanceof Double || value instanceof Float)
+        || Double.isFinite(((Number) value).doubleValue());
   }
 }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 public interface Scans {
   /**
    * The rows of a node, or null to leave it to the interpreter. Every node is offered before its
-   * inputs are, and every TableScan must be answered. The rows are never changed.
+   * inputs are, and every TableScan must be answered, but for the system catalog's. The rows are
+   * never changed.
    */
   @Nullable List<Object[]> answer(RelNode node, Interpreter interpreter);
 }

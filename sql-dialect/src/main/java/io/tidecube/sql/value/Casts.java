@@ -2,6 +2,8 @@ package io.tidecube.sql.value;
 
 import io.tidecube.sql.Session;
 import io.tidecube.sql.SqlType;
+import io.tidecube.sql.system.ObjectName;
+import io.tidecube.sql.system.ObjectNames;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class Casts {
   private static final MathContext DOUBLE_DIGITS = new MathContext(15, RoundingMode.HALF_EVEN);
 
+  private static final MathContext REAL_DIGITS = new MathContext(6, RoundingMode.HALF_EVEN);
+
   private Casts() {}
 
   /** Whether CAST accepts the two types. */
@@ -29,6 +33,8 @@ public final class Casts {
     }
     return from.widensTo(to)
         || to.widensTo(from)
+        || (from.namesObject() && to.isInteger())
+        || (from.isInteger() && to.namesObject())
         || from == SqlType.TEXT
         || to == SqlType.TEXT
         || (from == SqlType.BOOLEAN && to == SqlType.INTEGER)
@@ -48,6 +54,11 @@ public final class Casts {
           value instanceof String text ? TextInput.parseArray(text, to) : (List<?>) value;
       return elements.stream().map(element -> cast(element, to.element(), session)).toList();
     }
+    if (to.namesObject()) {
+      return value instanceof ObjectName
+          ? value
+          : ObjectNames.resolve(to, value, session.environment());
+    }
     if (value instanceof String text) {
       return parse(text, to, session);
     }
@@ -56,6 +67,7 @@ public final class Casts {
       case BOOLEAN -> value instanceof Long number ? number != 0 : value;
       case SMALLINT, INTEGER, BIGINT -> inRange(toLong(value, to), to);
       case NUMERIC -> toNumeric(value);
+      case REAL -> toReal(toDouble(value));
       case DOUBLE -> toDouble(value);
       case DATE -> toLocal(value, zone).toLocalDate();
       case TIMESTAMP -> toLocal(value, zone);
@@ -89,6 +101,7 @@ public final class Casts {
       case BOOLEAN -> TextInput.parseBoolean(text);
       case SMALLINT, INTEGER, BIGINT -> TextInput.parseInteger(text, to);
       case NUMERIC -> TextInput.parseNumeric(text);
+      case REAL -> toReal(TextInput.parseDouble(text));
       case DOUBLE -> TextInput.parseDouble(text);
       case DATE -> TimeInput.parseDate(text);
       case TIMESTAMP -> TimeInput.parseTimestamp(text);
@@ -100,7 +113,11 @@ public final class Casts {
   }
 
   private static long toLong(Object value, SqlType to) {
-    if (value instanceof Double number) {
+    if (value instanceof ObjectName object) {
+      return object.oid();
+    }
+    if (value instanceof Double || value instanceof Float) {
+      double number = ((Number) value).doubleValue();
       if (!(number >= -0x1p63 && number < 0x1p63)) {
         throw ValueErrors.outOfRange(to);
       }
@@ -116,8 +133,12 @@ public final class Casts {
     return value instanceof Boolean truth ? (truth ? 1 : 0) : (Long) value;
   }
 
-  /** A double keeps 15 significant digits. */
+  /** A double keeps 15 significant digits, and a real 6. */
   public static BigDecimal toNumeric(Object value) {
+    if (value instanceof Float number) {
+      return Numerics.checked(
+          toNumeric(number.doubleValue()).round(REAL_DIGITS).stripTrailingZeros());
+    }
     if (!(value instanceof Double number)) {
       return Numerics.of(value);
     }
@@ -125,6 +146,15 @@ public final class Casts {
       throw ValueErrors.invalid("cannot convert " + number + " to numeric");
     }
     return Numerics.checked(new BigDecimal(number, DOUBLE_DIGITS).stripTrailingZeros());
+  }
+
+  /** The nearest real. Refuses a number that is too large or too small for one. */
+  public static float toReal(double value) {
+    float result = (float) value;
+    if ((Float.isInfinite(result) && Double.isFinite(value)) || (result == 0 && value != 0)) {
+      throw ValueErrors.outOfRange(SqlType.REAL);
+    }
+    return result;
   }
 
   private static double toDouble(Object value) {

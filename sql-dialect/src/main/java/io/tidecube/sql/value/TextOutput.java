@@ -14,7 +14,8 @@ import java.util.StringJoiner;
 
 /** Values as PostgreSQL prints them. */
 public final class TextOutput {
-  private static final int MAX_PLAIN_DIGITS = 15;
+  private static final int DOUBLE_DIGITS = 15;
+  private static final int REAL_DIGITS = 6;
 
   private TextOutput() {}
 
@@ -25,7 +26,9 @@ public final class TextOutput {
     } else if (value instanceof BigDecimal number) {
       return number.toPlainString();
     } else if (value instanceof Double number) {
-      return ofDouble(number);
+      return ofFloating(number, false);
+    } else if (value instanceof Float number) {
+      return ofFloating(number, true);
     } else if (value instanceof LocalTime time) {
       return clock(time.toNanoOfDay() / 1000);
     } else if (value instanceof LocalDateTime time) {
@@ -67,27 +70,38 @@ public final class TextOutput {
     return (number < 0 ? "-" : "") + "0".repeat(Math.max(0, width - digits.length())) + digits;
   }
 
-  private static String ofDouble(double value) {
+  private static String ofFloating(double value, boolean real) {
     if (!Double.isFinite(value)) {
       return Double.toString(value);
     }
     if (value == 0) {
       return 1 / value < 0 ? "-0" : "0";
     }
-    BigDecimal exact = new BigDecimal(value);
-    BigDecimal shortest;
-    int digits = Math.abs(value) < Double.MIN_NORMAL ? 1 : MAX_PLAIN_DIGITS;
-    do {
-      shortest = exact.round(new MathContext(digits++, RoundingMode.HALF_EVEN));
-    } while (shortest.doubleValue() != value);
-    shortest = shortest.stripTrailingZeros();
+    BigDecimal shortest = shortest(value, real);
     int exponent = shortest.precision() - shortest.scale() - 1;
-    if (exponent >= -4 && exponent < MAX_PLAIN_DIGITS) {
+    if (exponent >= -4 && exponent < (real ? REAL_DIGITS : DOUBLE_DIGITS)) {
       return shortest.toPlainString();
     }
     return shortest.scaleByPowerOfTen(-exponent).toPlainString()
         + (exponent < 0 ? "e" : "e+")
         + padded(exponent, 2);
+  }
+
+  /** The fewest digits that read back as the value. The JDK's own text can have more. */
+  private static BigDecimal shortest(double value, boolean real) {
+    boolean subnormal = Math.abs(value) < (real ? Float.MIN_NORMAL : Double.MIN_NORMAL);
+    int digits = subnormal ? 1 : real ? REAL_DIGITS : DOUBLE_DIGITS;
+    BigDecimal shortest =
+        new BigDecimal(real ? Float.toString((float) value) : Double.toString(value))
+            .stripTrailingZeros();
+    if (shortest.precision() <= digits) {
+      return shortest;
+    }
+    BigDecimal exact = new BigDecimal(value);
+    do {
+      shortest = exact.round(new MathContext(digits++, RoundingMode.HALF_EVEN));
+    } while ((real ? shortest.floatValue() : shortest.doubleValue()) != value);
+    return shortest.stripTrailingZeros();
   }
 
   private static String element(String text) {

@@ -23,6 +23,9 @@ public final class ValueOrder {
     if (left instanceof Double number) {
       return Double.compare(number + 0.0, (Double) right + 0.0);
     }
+    if (left instanceof Float number) {
+      return Float.compare(number + 0f, (Float) right + 0f);
+    }
     if (left instanceof List<?> list) {
       return Arrays.compare(list.toArray(), ((List<?>) right).toArray(), ValueOrder::compare);
     }
@@ -66,6 +69,9 @@ public final class ValueOrder {
     }
     if (value instanceof Double number) {
       return number + 0.0;
+    }
+    if (value instanceof Float number) {
+      return number + 0f;
     }
     if (value instanceof Interval interval) {
       return interval.span();

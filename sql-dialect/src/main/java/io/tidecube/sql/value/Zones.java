@@ -29,6 +29,14 @@ public final class Zones {
     return parse(name, false);
   }
 
+  /**
+   * The zone that a session means by a name. Here {@code CET} is a region, with its summer time.
+   */
+  public static ZoneId ofSession(String name) {
+    String region = REGIONS.get(name.toLowerCase(Locale.ROOT));
+    return region == null ? named(name) : ZoneId.of(region).normalized();
+  }
+
   /** The zone at the end of a timestamp, where a bare offset counts east, as in ISO 8601. */
   public static ZoneId ofSuffix(String name) {
     return parse(name, true);

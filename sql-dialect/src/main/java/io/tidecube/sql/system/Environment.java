@@ -1,0 +1,4 @@
+package io.tidecube.sql.system;
+
+/** Who runs a query, and the catalog of what they may read. */
+public record Environment(SystemCatalog catalog, Client client) {}
