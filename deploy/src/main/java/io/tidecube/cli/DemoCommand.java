@@ -50,8 +50,10 @@ final class DemoCommand extends ServerCommand {
           bin/tidecube sql%1$s "SELECT COUNT(*), MAX(ts) FROM shop"
           bin/tidecube status%1$s
           curl %2$s/api/cubes/shop
+          psql -h 127.0.0.1 -p %4$s tidecube
+        Dashboards connect as to PostgreSQL, with any user name: jdbc:postgresql://127.0.0.1:%4$s/tidecube
         HTTP is at %2$s, and Kafka at %3$s. Ctrl-C stops the demo and deletes its data."""
-            .formatted(where, server.url(), server.kafka()));
+            .formatted(where, server.url(), server.kafka(), server.postgresPort()));
     awaitExit(terminal);
   }
 

@@ -24,7 +24,7 @@ abstract class ServerCommand extends Subcommand {
       names = "--pg-port",
       paramLabel = "PORT",
       order = 11,
-      description = "Reserved for the PostgreSQL protocol. Default: ${DEFAULT-VALUE}.")
+      description = "For PostgreSQL clients. Default: ${DEFAULT-VALUE}. 0 takes any free port.")
   int pgPort = 5433;
 
   /**

@@ -1,5 +1,8 @@
 package io.tidecube.server;
 
+import io.tidecube.access.Access;
+import io.tidecube.postgres.PostgresLimits;
+import io.tidecube.postgres.PostgresServer;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -43,6 +46,7 @@ public final class Server implements AutoCloseable {
 
   private String url = "";
   private String kafka = "";
+private int postgresPort;
 
   private Server() {}
 
@@ -68,8 +72,7 @@ public final class Server implements AutoCloseable {
         options.kafka() == null
             ? Optional.of(own(Loopback.listen(options.kafkaPort(), "--kafka-port")))
             : Optional.empty();
-    // Nothing speaks PostgreSQL's protocol, and a client is better refused than left waiting.
-    close(pgSocket);
+    postgresPort = pgSocket.socket().getLocalPort();
     DataFolder folder = own(DataFolder.lock(options.data()));
     url = "http://" + Loopback.address(httpSocket);
     kafka = brokerSocket.map(Loopback::address).orElseGet(options::kafka);
@@ -102,7 +105,8 @@ public final class Server implements AutoCloseable {
                 meters,
                 kafka,
                 () -> ready.isDone() && !ready.isCompletedExceptionally())));
-    queries.warmUp();
+    own(new PostgresServer(pgSocket.socket(), queries, new Access(catalog, false), null, PostgresLimits.DEFAULT));
+queries.warmUp();
     broker.join();
   }
 
@@ -145,7 +149,9 @@ public final class Server implements AutoCloseable {
     return url;
   }
 
-  /** The brokers that cubes read. */
+  public int postgresPort() { return postgresPort; }
+
+/** The brokers that cubes read. */
   public String kafka() {
     return kafka;
   }

@@ -36,7 +36,7 @@ public final class Cancellation {
   }
 
   /** Throws once the query is cancelled. */
-public void check() {
+  public void check() {
     String why = reason;
     if (why != null) {
       throw new TidecubeException(ErrorCode.CANCELLED, why);

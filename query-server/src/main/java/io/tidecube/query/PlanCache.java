@@ -1,10 +1,10 @@
 package io.tidecube.query;
 
-import io.tidecube.sql.SqlType;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.query.pushdown.CubeTable;
+import io.tidecube.sql.SqlType;
 import io.tidecube.sql.plan.Plan;
 import io.tidecube.sql.plan.SqlPlanner;
 import java.util.List;
@@ -27,7 +27,8 @@ final class PlanCache {
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(MAX_CACHED_CHARACTERS)
-          .<Key, Plan>weigher((key, plan) -> key.sql.length() + key.declared.size() + CHARACTERS_OF_OVERHEAD)
+          .<Key, Plan>weigher(
+              (key, plan) -> key.sql.length() + key.declared.size() + CHARACTERS_OF_OVERHEAD)
           .build();
 
   Plan plan(String sql, List<SqlType> declared, List<CubeSnapshot> visible) {

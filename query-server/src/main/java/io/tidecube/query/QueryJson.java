@@ -126,8 +126,8 @@ public final class QueryJson {
     } else if (value instanceof Double number) {
       json.writeNumber(number);
     } else if (value instanceof Float number) {
-json.writeNumber(number);
-} else if (value instanceof Boolean truth) {
+      json.writeNumber(number);
+    } else if (value instanceof Boolean truth) {
       json.writeBoolean(truth);
     } else if (value instanceof Instant instant) {
       json.writeString(INSTANTS.format(instant.atZone(zone)));

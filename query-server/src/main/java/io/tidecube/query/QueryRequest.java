@@ -1,8 +1,8 @@
 package io.tidecube.query;
 
-import io.tidecube.sql.system.Client;
-import io.tidecube.sql.SqlType;
 import io.tidecube.access.Identity;
+import io.tidecube.sql.SqlType;
+import io.tidecube.sql.system.Client;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +20,18 @@ public record QueryRequest(
     @Nullable ZoneId zone,
     boolean useCache,
     List<@Nullable Object> parameters,
-    Identity caller, List<SqlType> parameterTypes, Client client) {
-/** A query from a caller who has no session, and leaves the parameters' types to the query. */
-public QueryRequest(String sql, @Nullable ZoneId zone, boolean useCache, List<@Nullable Object> parameters, Identity caller) {
-this(sql, zone, useCache, parameters, caller, List.of(), Client.of(caller.name()));
-}
+    Identity caller,
+    List<SqlType> parameterTypes,
+    Client client) {
+  /** A query from a caller who has no session, and leaves the parameters' types to the query. */
+  public QueryRequest(
+      String sql,
+      @Nullable ZoneId zone,
+      boolean useCache,
+      List<@Nullable Object> parameters,
+      Identity caller) {
+    this(sql, zone, useCache, parameters, caller, List.of(), Client.of(caller.name()));
+  }
 
   /** A query with no parameters, from a caller who may read everything. */
   public QueryRequest(String sql, @Nullable ZoneId zone, boolean useCache) {

@@ -1,6 +1,5 @@
 package io.tidecube.query;
 
-import io.tidecube.sql.system.Environment;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
@@ -22,6 +21,7 @@ import io.tidecube.sql.SqlColumn;
 import io.tidecube.sql.SqlType;
 import io.tidecube.sql.plan.Plan;
 import io.tidecube.sql.run.Interpreter;
+import io.tidecube.sql.system.Environment;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -70,15 +70,18 @@ public final class QueryService implements AutoCloseable {
   /** Loads the planner's classes, which takes most of a second, so that no caller has to. */
   public void warmUp() {
     plans.plan(
-        "SELECT n % 2, COUNT(*) FROM generate_series(1, 2) n WHERE now() > '2020-01-01' GROUP BY 1 ORDER BY 2 LIMIT 1", List.of(),
-        List.of());
+        "SELECT n % 2, COUNT(*) FROM generate_series(1, 2) n WHERE now() > '2020-01-01' GROUP BY 1 ORDER BY 2 LIMIT 1",
+        List.of(), List.of());
   }
 
   /** Plans a query without running it. */
-  public Description describe(String sql, Identity caller) { return describe(sql, List.of(), caller); }
+  public Description describe(String sql, Identity caller) {
+    return describe(sql, List.of(), caller);
+  }
 
-/** The same, with {@link QueryRequest#parameterTypes}. */
-public Description describe(String sql, List<SqlType> parameterTypes, Identity caller) { Plan plan = plans.plan(sql, parameterTypes, caller.cubes(catalog));
+  /** The same, with {@link QueryRequest#parameterTypes}. */
+  public Description describe(String sql, List<SqlType> parameterTypes, Identity caller) {
+    Plan plan = plans.plan(sql, parameterTypes, caller.cubes(catalog));
     return new Description(
         plan.parameterTypes(), plan.explain() ? EXPLAIN_COLUMNS : plan.columns());
   }
@@ -188,7 +191,12 @@ public Description describe(String sql, List<SqlType> parameterTypes, Identity c
             limits.rows(),
             checkCancelled,
             trace);
-    Session session = new Session(zone, catalog.clock().instant(), request.parameters(), new Environment(plan.catalog(), request.client()));
+    Session session =
+        new Session(
+            zone,
+            catalog.clock().instant(),
+            request.parameters(),
+            new Environment(plan.catalog(), request.client()));
     List<Object[]> rows =
         new Interpreter(session, new CubeScans(plan.root(), access), checkCancelled, limits.rows())
             .run(plan.root());

@@ -26,7 +26,8 @@ final class ResultCache {
   record Key(Plan plan, ZoneId zone, List<@Nullable Object> parameters, List<Long> cubeVersions) {}
 
   /**
-   * A result, with what it needed of each cube, and whether it would be the same at another time. A personal one depends on who asked.
+   * A result, with what it needed of each cube, and whether it would be the same at another time. A
+   * personal one depends on who asked.
    */
   record Entry(QueryResult result, Trace trace, boolean timeless, boolean personal) {}
 
@@ -83,7 +84,8 @@ final class ResultCache {
     return new Entry(
         entry.result.with(new QueryResult.Stats(Duration.ZERO, true, List.of())),
         entry.trace,
-        entry.timeless, entry.personal);
+        entry.timeless,
+        entry.personal);
   }
 
   private static long bytesOf(Key key, Entry entry) {

@@ -50,6 +50,35 @@ class DifferentialTest {
     assertThat(differences).isEmpty();
   }
 
+  /**
+   * The catalog's own types are reported as plainer ones, so only names and values are compared.
+   */
+  @Test
+  void catalog() throws IOException, SQLException {
+    for (String sql : lines("catalog.sql")) {
+      Answer expected = postgres.query(sql, ZoneOffset.UTC);
+      try {
+        Answer actual = Samples.query(sql, ZoneOffset.UTC);
+        if (!namesAndValues(actual).equals(namesAndValues(expected))) {
+          differences.add(
+              "\n"
+                  + sql
+                  + "\n  expected "
+                  + namesAndValues(expected)
+                  + "\n  but got  "
+                  + namesAndValues(actual));
+        }
+      } catch (TidecubeException refused) {
+        differences.add("\n" + sql + "\n  " + refused.getMessage());
+      }
+    }
+    assertThat(differences).isEmpty();
+  }
+
+  private static String namesAndValues(Answer answer) {
+    return answer.columns().stream().map(SqlColumn::name).toList() + " " + answer.rows();
+  }
+
   @Test
   void refusals() throws IOException {
     lines("refused.sql").forEach(sql -> compare(sql, ZoneOffset.UTC, false));

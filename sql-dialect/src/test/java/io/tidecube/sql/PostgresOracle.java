@@ -28,6 +28,7 @@ public final class PostgresOracle {
 
   private final EmbeddedPostgres server;
   private final Connection connection;
+  private final int port;
 
   private PostgresOracle() throws IOException, SQLException {
     // The library stops the server when the JVM ends.
@@ -40,6 +41,7 @@ public final class PostgresOracle {
             .setPGStartupWait(Duration.ofMinutes(1))
             .start();
     connection = server.getPostgresDatabase().getConnection();
+    port = server.getPort();
   }
 
   public static synchronized PostgresOracle shared() throws IOException, SQLException {
@@ -53,6 +55,11 @@ public final class PostgresOracle {
   public synchronized String newDatabase(String name) throws SQLException {
     execute("CREATE DATABASE " + name);
     return server.getJdbcUrl("postgres", name);
+  }
+
+  /** On loopback, where the user postgres needs no password. */
+  public int port() {
+    return port;
   }
 
   /** Creates or replaces a table with these boxed rows. */

@@ -3,6 +3,9 @@ package io.tidecube.sql;
 import io.tidecube.sql.plan.Plan;
 import io.tidecube.sql.plan.SqlPlanner;
 import io.tidecube.sql.run.Interpreter;
+import io.tidecube.sql.system.Client;
+import io.tidecube.sql.system.Environment;
+import io.tidecube.sql.system.SystemCatalog;
 import io.tidecube.sql.value.TextOutput;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -114,7 +117,13 @@ final class Samples {
 
   static Interpreter interpreter(ZoneId zone) {
     return new Interpreter(
-        new Session(zone, Instant.parse("2024-03-10T12:34:56Z")), MemoryTable::scan, () -> {});
+        new Session(
+            zone,
+            Instant.parse("2024-03-10T12:34:56Z"),
+            List.of(),
+            new Environment(new SystemCatalog(TABLES), Client.of("postgres"))),
+        MemoryTable::scan,
+        () -> {});
   }
 
   static Answer query(String sql, ZoneId zone) {

@@ -42,3 +42,9 @@ extract(epoch FROM interval '1 year 1 mon 1 day 1 s'), extract(hour FROM interva
 date '2024-1-5', date '20240105', date '01/05/2024', date 'Jan 5, 2024', date '5 January 2024', date '2024/01/05', date '2024-01-05 23:00+09', timestamp '2024-01-05T10:00:00.1234567', timestamp '2024-01-05 24:00', timestamp '2024-01-05 3:04 pm', timestamp 'epoch', date '0099-01-01'::text
 time '10:30', lt::time, time '23:00' + interval '2 hours', time '10:00' - time '09:30:01', d + time '01:02', extract(hour FROM time '10:30'), lt::time::text, lt::time BETWEEN '01:00' AND '09:00', make_time(1, 2, 3.5)
 d + i, i + d, d - 1, d - date '2024-01-01', d - '2024-01-01', d + interval '1 month', d::text, make_date(2024, 2, id % 28 + 1), make_timestamp(2024, 1, 2, 3, 4, 5.5), extract(epoch FROM d), extract(julian FROM d), date_part('hour', d), extract(week FROM d)
+i::real, n::real, (i::real / 3::real)::text, i::real + 1, i::real * n, -(n::real), abs(n::real), n::real::numeric, n::real::float8, n::real = n, n::real::int, coalesce(n::real, 1), sqrt(abs(i::real)), avg(i::real) OVER (), max(n::real) OVER (), real '1e10'::text, '1.2345678e-5'::float4::text, 1234567::real::text
+format('%s|%5s|%-5s|%L|%I|%%', i, k, k, s, coalesce(k, 'A b')), format('%2$s %1$s %s', ok, d), format('plain'), format(NULL, 1), quote_literal(s), quote_nullable(s), quote_literal('a\b''c')
+s::char(2)::text, 'a  '::character(3) = 'a', 'abc'::char::text, 'abc'::"char"::text, k::name::text, pg_size_pretty(b), pg_size_pretty(id * 5000::bigint)
+ts::timestamptz(0), lt::timestamp(2), current_timestamp(0) = now()::timestamptz(0), localtimestamp(3) = localtimestamp::timestamp(3)
+k OPERATOR(pg_catalog.~) '^a' COLLATE pg_catalog.default, 2 OPERATOR(pg_catalog.*) id + 1, k OPERATOR(pg_catalog.||) '_' OPERATOR(pg_catalog.||) id, id OPERATOR(pg_catalog.=) ANY (ARRAY[1, 2]), array_remove(ARRAY[1, id, NULL], 1)
+json_build_object('k', k, 'i', i, 'ok', ok, 'q"', 'a\b')::text, pg_typeof(n)::text, pg_typeof(ts)::text

@@ -143,3 +143,13 @@ SELECT s 'x' FROM t
 SELECT id FROM t ORDER BY 'id'
 SELECT count(*) FROM t GROUP BY 'k'
 SELECT DISTINCT ON (k) k FROM t ORDER BY nope
+SELECT format('%s %s', 1)
+SELECT format('%d', 1)
+SELECT format('%I', NULL)
+SELECT 1e39::real
+SELECT 'nope'::regclass
+SELECT 'nope'::regtype
+SELECT current_setting('nope')
+SELECT "user" FROM t
+SELECT has_table_privilege('nope', 'select')
+SELECT 1 OPERATOR(pg_catalog.nope) 2

@@ -20,9 +20,11 @@ public record CubeTable(Cube cube) implements SqlTable {
   }
 
   @Override
-public ColumnType declaredType(int column) { return cube.fields().get(column).type(); }
+  public ColumnType declaredType(int column) {
+    return cube.fields().get(column).type();
+  }
 
-@Override
+  @Override
   public List<SqlColumn> columns() {
     return cube.fields().stream().map(field -> new SqlColumn(field.name(), field.type())).toList();
   }

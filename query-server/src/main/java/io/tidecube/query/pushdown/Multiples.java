@@ -27,7 +27,9 @@ final class Multiples {
   static RexNode uncast(RexNode expression) {
     if (expression instanceof RexCall call && call.isA(SqlKind.CAST)) {
       RexNode operand = call.getOperands().get(0);
-      if (Calls.typeOf(operand).isNumber() && Calls.typeOf(call) != SqlType.REAL && Calls.typeOf(operand).widensTo(Calls.typeOf(call))) {
+      if (Calls.typeOf(operand).isNumber()
+          && Calls.typeOf(call) != SqlType.REAL
+          && Calls.typeOf(operand).widensTo(Calls.typeOf(call))) {
         return uncast(operand);
       }
     }
@@ -55,7 +57,8 @@ final class Multiples {
     List<RexNode> operands = call.getOperands();
     List<RexNode> reading =
         operands.stream().filter(operand -> CubeRelation.inputs(operand).get(column)).toList();
-    if (!Calls.typeOf(call).isNumber() || Calls.typeOf(call) == SqlType.REAL
+    if (!Calls.typeOf(call).isNumber()
+        || Calls.typeOf(call) == SqlType.REAL
         || reading.size() != 1
         || !isMultiple(reading.get(0), column, type, interpreter)) {
       return false;

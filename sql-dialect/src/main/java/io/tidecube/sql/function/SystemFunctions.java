@@ -147,6 +147,7 @@ final class SystemFunctions {
             "pg_get_partkeydef pg_get_statisticsobjdef_columns pg_tablespace_location(oid) text",
             "pg_get_functiondef pg_get_function_result pg_get_function_arguments pg_get_function_identity_arguments(oid) text",
             "pg_get_serial_sequence(text,text) text",
+            "pg_stat_get_numscans(oid) bigint",
             "pg_relation_size pg_table_size pg_total_relation_size pg_indexes_size pg_database_size pg_tablespace_size(oid) bigint",
             "pg_relation_size pg_table_size pg_total_relation_size pg_indexes_size pg_database_size pg_tablespace_size(text) bigint")
         .forEach(signature -> all.define(signature, a -> null));

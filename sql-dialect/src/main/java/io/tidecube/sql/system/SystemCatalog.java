@@ -21,7 +21,7 @@ public final class SystemCatalog {
   private final Map<Long, SqlTable> tables = new LinkedHashMap<>();
   private final Map<Long, String> schemas = new LinkedHashMap<>();
 
-  public SystemCatalog(List<SqlTable> userTables) {
+  public SystemCatalog(List<? extends SqlTable> userTables) {
     schemas.put(PG_CATALOG, "pg_catalog");
     schemas.put(2200L, SqlTable.DEFAULT_SCHEMA);
     schemas.put(13_000L, "information_schema");
