@@ -1,8 +1,5 @@
 package io.tidecube.server;
 
-import io.tidecube.access.Access;
-import io.tidecube.postgres.PostgresLimits;
-import io.tidecube.postgres.PostgresServer;
 import io.micrometer.core.instrument.binder.jvm.JvmGcMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
@@ -11,6 +8,7 @@ import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.core.instrument.binder.system.UptimeMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.tidecube.access.Access;
 import io.tidecube.broker.EmbeddedBroker;
 import io.tidecube.broker.Loopback;
 import io.tidecube.catalog.Catalog;
@@ -19,6 +17,8 @@ import io.tidecube.compactor.Compactor;
 import io.tidecube.http.HttpApi;
 import io.tidecube.http.Roles;
 import io.tidecube.ingestion.Ingestion;
+import io.tidecube.postgres.PostgresLimits;
+import io.tidecube.postgres.PostgresServer;
 import io.tidecube.query.QueryService;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
@@ -46,7 +46,7 @@ public final class Server implements AutoCloseable {
 
   private String url = "";
   private String kafka = "";
-private int postgresPort;
+  private int postgresPort;
 
   private Server() {}
 
@@ -105,8 +105,10 @@ private int postgresPort;
                 meters,
                 kafka,
                 () -> ready.isDone() && !ready.isCompletedExceptionally())));
-    own(new PostgresServer(pgSocket.socket(), queries, new Access(catalog, false), null, PostgresLimits.DEFAULT));
-queries.warmUp();
+    own(
+        new PostgresServer(
+            pgSocket.socket(), queries, new Access(catalog, false), null, PostgresLimits.DEFAULT));
+    queries.warmUp();
     broker.join();
   }
 
@@ -149,9 +151,11 @@ queries.warmUp();
     return url;
   }
 
-  public int postgresPort() { return postgresPort; }
+  public int postgresPort() {
+    return postgresPort;
+  }
 
-/** The brokers that cubes read. */
+  /** The brokers that cubes read. */
   public String kafka() {
     return kafka;
   }
