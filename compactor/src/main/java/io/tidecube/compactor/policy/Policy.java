@@ -28,7 +28,7 @@ public record Policy(
   private static final int SETTLED_FACTOR = 2;
   private static final int LIVE_TOLERATED_WHILE_CATCHING_UP = 200;
   private static final int MAX_INPUTS = 1000;
-  private static final int MIN_CLOSED_FRACTION = 16;
+  private static final int SLIVER = 16;
   private static final Duration SETTLING = Duration.ofSeconds(30);
   private static final Duration SETTLED = Duration.ofMinutes(10);
   private static final Duration MAX_TIME_BETWEEN_SEALS = Duration.ofMinutes(10);
@@ -111,7 +111,7 @@ public record Policy(
     long closed = piece.events(Long.MIN_VALUE, openFrom);
     // Rows dated ahead of the clock must not hold the others back until their own day comes.
     return closed >= piece.events(openFrom, timeline.now() + 1)
-        && closed * MIN_CLOSED_FRACTION >= piece.events(openFrom, Long.MAX_VALUE);
+        && closed * SLIVER >= piece.events(openFrom, Long.MAX_VALUE);
   }
 
   private long periodsOf(List<Piece> pieces) {
@@ -147,7 +147,10 @@ public record Policy(
     if (!finer.isEmpty()) {
       return new Task(Reason.PROMOTE, whole ? bySize : finer, day -> period);
     }
-    return new Task(
-        Reason.MERGE_PERIOD, whole ? bySize : gathered(bySize, SETTLING_FACTOR), day -> period);
+    // Late rows that are a sliver of their period are cheap to keep in very few segments.
+    boolean eager = others * SLIVER <= largest.bytes() || activity.idle().compareTo(SETTLED) >= 0;
+    List<Piece> inputs =
+        whole ? bySize : gathered(bySize, eager ? SETTLED_FACTOR : SETTLING_FACTOR);
+    return new Task(Reason.MERGE_PERIOD, inputs, day -> period);
   }
 }
