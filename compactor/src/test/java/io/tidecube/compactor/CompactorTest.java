@@ -260,7 +260,7 @@ class CompactorTest {
     CubeSnapshot cube = sales.snapshot();
     Task task =
         new Trigger(Level.WEEK, Long.MIN_VALUE, Long.MAX_VALUE, ZoneOffset.UTC)
-            .plan(Worker.pieces(cube.cube(), cube.segments()))
+            .plan(Worker.pieces(cube.segments()))
             .get(0);
     AtomicBoolean raced = new AtomicBoolean();
     Progress overtaken =
@@ -304,8 +304,7 @@ class CompactorTest {
             .tryClaim(
                 sales.snapshot().uuid(),
                 (cube, free) ->
-                    List.of(
-                        Task.buildCuboids(Worker.pieces(cube.cube(), free).get(0), ZoneOffset.UTC)))
+                    List.of(Task.buildCuboids(Worker.pieces(free).get(0), ZoneOffset.UTC)))
             .orElseThrow();
     Job job = catalog.jobs().submit("sales", compact(Level.DAY));
     var running =

@@ -1,12 +1,12 @@
 package io.tidecube.decode;
 
+import io.tidecube.catalog.Expiry;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.Events;
 import io.tidecube.column.Field;
 import io.tidecube.cube.Cube;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
@@ -158,9 +158,8 @@ public final class EventDecoder {
 
   private void beginBatch() {
     Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
-    Duration retention = cube.retention().events();
     latest = ColumnType.micros(now.plus(cube.time().maxAhead()));
-    earliest = retention == null ? Long.MIN_VALUE : ColumnType.micros(now.minus(retention));
+    earliest = Expiry.horizon(cube, now);
     sinks = new ColumnSink[kept.length + 1];
     sinks[0] = new ColumnSink(ColumnType.TIMESTAMP, true, expectedRows);
     for (int i = 0; i < kept.length; i++) {

@@ -60,10 +60,11 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
     return name.toLowerCase(Locale.ROOT);
   }
 
+  /** The start of a user's text, in quotes and with its control characters escaped. */
   static String quoted(String text) {
-    return "\""
-        + (text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text)
-        + "\"";
+    String start =
+        text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text;
+    return JsonNodeFactory.instance.textNode(start).toString();
   }
 
   TidecubeException error(String message) {
