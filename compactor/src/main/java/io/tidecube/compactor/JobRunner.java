@@ -104,6 +104,7 @@ final class JobRunner {
               new Trigger(request.level(), request.from(), request.to(), cube.cube().time().zone())
                   ::plan);
       case OPTIMIZE -> Worker.cuboidTasks(cube, cube.segments());
+      default -> throw new IllegalArgumentException(request.kind() + " is not a compactor's job");
     };
   }
 

@@ -3,6 +3,7 @@ package io.tidecube.http;
 import static io.tidecube.http.HttpApi.reply;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -14,6 +15,7 @@ import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.Level;
 import io.tidecube.sql.value.TimeInput;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 
 /** The calls that start, follow and cancel long work. */
@@ -69,7 +71,11 @@ record JobCalls(Roles roles) {
 
   private void start(Context request, boolean wait, CubeSnapshot cube, Job.Request work)
       throws InterruptedException {
-    Job job = roles.compactor().submit(cube.name(), work);
+    follow(request, wait, roles.compactor().submit(cube.name(), work));
+  }
+
+  /** Replies with a job that was just queued, at once or when it has ended. */
+  void follow(Context request, boolean wait, Job job) throws InterruptedException {
     if (!wait) {
       reply(request.status(HttpStatus.ACCEPTED), json(job));
       return;
@@ -96,7 +102,9 @@ record JobCalls(Roles roles) {
   }
 
   private static ErrorCode codeOf(Job unfinished) {
-    return unfinished.state() == Job.State.CANCELLED ? ErrorCode.CANCELLED : ErrorCode.INTERNAL;
+    return unfinished.state() == Job.State.CANCELLED
+        ? ErrorCode.CANCELLED
+        : Objects.requireNonNullElse(unfinished.errorCode(), ErrorCode.INTERNAL);
   }
 
   private static ObjectNode json(Job job) {
@@ -109,6 +117,7 @@ record JobCalls(Roles roles) {
         .put("progress", job.progress())
         .put("created", CubeJson.time(job.createdAt()))
         .put("ended", CubeJson.time(job.endedAt()))
+        .putRawValue("result", new RawValue(Objects.requireNonNullElse(job.result(), "null")))
         .set("error", job.error() == null ? null : Errors.json(codeOf(job), job.error()));
   }
 }

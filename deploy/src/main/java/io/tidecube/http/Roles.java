@@ -4,6 +4,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.compactor.Compactor;
 import io.tidecube.ingestion.Ingestion;
+import io.tidecube.load.LoadJobs;
 import io.tidecube.query.QueryService;
 import java.util.function.BooleanSupplier;
 
@@ -18,6 +19,7 @@ public record Roles(
     QueryService queries,
     Compactor compactor,
     Ingestion ingestion,
+    LoadJobs loads,
     PrometheusMeterRegistry meters,
     String kafka,
     BooleanSupplier ready) {}

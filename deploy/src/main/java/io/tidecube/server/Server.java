@@ -17,6 +17,7 @@ import io.tidecube.compactor.Compactor;
 import io.tidecube.http.HttpApi;
 import io.tidecube.http.Roles;
 import io.tidecube.ingestion.Ingestion;
+import io.tidecube.load.LoadJobs;
 import io.tidecube.postgres.PostgresLimits;
 import io.tidecube.postgres.PostgresServer;
 import io.tidecube.query.QueryService;
@@ -92,6 +93,7 @@ public final class Server implements AutoCloseable {
     Ingestion ingestion = own(Ingestion.start(catalog, settings, meters));
     QueryService queries = own(new QueryService(catalog, meters));
     Compactor compactor = own(Compactor.start(catalog, meters));
+    LoadJobs loads = own(new LoadJobs(catalog));
     CompletableFuture<?> ready =
         broker.copy().completeOnTimeout(null, BROKER_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     own(
@@ -102,6 +104,7 @@ public final class Server implements AutoCloseable {
                 queries,
                 compactor,
                 ingestion,
+                loads,
                 meters,
                 kafka,
                 () -> ready.isDone() && !ready.isCompletedExceptionally())));

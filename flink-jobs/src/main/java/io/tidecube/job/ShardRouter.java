@@ -1,15 +1,9 @@
 package io.tidecube.job;
 
-import io.tidecube.column.CodedColumn;
-import io.tidecube.column.Column;
-import io.tidecube.column.Events;
 import io.tidecube.column.Field;
-import io.tidecube.column.LongColumn;
 import io.tidecube.column.Selection;
 import io.tidecube.dictionary.Shards;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Splits batches by the task that has the dictionary shard of one column's value. */
 final class ShardRouter extends Stage {
@@ -34,22 +28,8 @@ final class ShardRouter extends Stage {
     List<Selection> byTask = Selection.split(owners, tasks);
     for (int task = 0; task < tasks; task++) {
       if (byTask.get(task).count() > 0) {
-        emit(new Parcel.Rows(take(rows.events(), byTask.get(task)), task));
+        emit(new Parcel.Rows(rows.events().take(byTask.get(task)), task));
       }
     }
-  }
-
-  private static Events take(Events events, Selection rows) {
-    Map<Integer, Column> values = new HashMap<>();
-    Map<Integer, LongColumn> ids = new HashMap<>();
-    events.values().forEach((id, column) -> values.put(id, withoutWaste(column.take(rows))));
-    events.ids().forEach((id, column) -> ids.put(id, column.take(rows)));
-    return new Events(rows.count(), values, ids);
-  }
-
-  private static Column withoutWaste(Column column) {
-    return column instanceof CodedColumn coded && coded.dictionary().size() > coded.size()
-        ? coded.trimmed()
-        : column;
   }
 }

@@ -103,6 +103,10 @@ public final class Catalog implements AutoCloseable {
     return new StreamCommits(database);
   }
 
+  public Loads loads() {
+    return new Loads(database);
+  }
+
   public Rejects rejects() {
     return new Rejects(database);
   }

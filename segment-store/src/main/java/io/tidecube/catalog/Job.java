@@ -1,5 +1,6 @@
 package io.tidecube.catalog;
 
+import io.tidecube.error.ErrorCode;
 import io.tidecube.segment.Level;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param progress the share of the work that is done, from 0 to 1
  * @param error why it failed or was cancelled
+ * @param errorCode the kind of failure, where it is known
+ * @param result what it did, as a JSON object, if it says
  */
 public record Job(
     String id,
@@ -18,16 +21,21 @@ public record Job(
     State state,
     double progress,
     @Nullable String error,
+    @Nullable ErrorCode errorCode,
+    @Nullable String result,
     Instant createdAt,
     @Nullable Instant endedAt) {
   /** The kinds of job. */
   public enum Kind {
     COMPACT,
-    OPTIMIZE
+    OPTIMIZE,
+    BACKFILL,
+    REFRESH,
+    REPLAY
   }
 
   /**
-   * What was asked for. The level and the times {@code [from, to)}, in microseconds, are a
+   * What was asked for. The times {@code [from, to)} are in microseconds. The level is a
    * compaction's.
    */
   public record Request(Kind kind, Level level, long from, long to) {

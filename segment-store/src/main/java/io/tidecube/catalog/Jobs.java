@@ -18,7 +18,7 @@ public final class Jobs {
   private static final int MAX_ENDED = 200;
   private static final int MAX_WAITING = 200;
   private static final String FREE =
-      "SELECT * FROM jobs WHERE ended_at IS NULL AND (lease IS NULL OR lease NOT IN (SELECT id FROM leases))"
+      "SELECT * FROM jobs WHERE ended_at IS NULL AND resumable = 1 AND (lease IS NULL OR lease NOT IN (SELECT id FROM leases))"
           + " ORDER BY number LIMIT 1";
 
   private final Database database;
@@ -27,7 +27,17 @@ public final class Jobs {
     this.database = database;
   }
 
+  /** Queues a job for any compactor, and for another if that one stops. */
   public Job submit(String cubeName, Job.Request request) {
+    return insert(cubeName, request, null);
+  }
+
+  /** Queues a job that only the holder of a lease can run. It fails if the lease ends first. */
+  public Job submitUnder(String lease, String cubeName, Job.Request request) {
+    return insert(cubeName, request, lease);
+  }
+
+  private Job insert(String cubeName, Job.Request request, @Nullable String lease) {
     return database.write(
         transaction -> {
           String uuid = Cubes.existing(transaction, cubeName);
@@ -43,13 +53,15 @@ public final class Jobs {
               MAX_ENDED);
           String id = UUID.randomUUID().toString();
           transaction.update(
-              "INSERT INTO jobs SELECT ?, COALESCE(MAX(number), 0) + 1, ?, ?, ?, ?, NULL, 0, NULL, ?, NULL FROM jobs",
+              "INSERT INTO jobs SELECT ?, COALESCE(MAX(number), 0) + 1, ?, ?, ?, ?, ?, 0, NULL, ?, NULL, ?, NULL, NULL FROM jobs",
               id,
               uuid,
               CubeRow.definition(transaction, uuid).name(),
               Json.write(request),
               State.QUEUED,
-              transaction.now());
+              lease,
+              transaction.now(),
+              lease == null ? 1 : 0);
           return get(transaction, id);
         });
   }
@@ -88,17 +100,38 @@ public final class Jobs {
         cubeUuid);
   }
 
+  /** Fails the jobs that nobody can pick up, and whose lease has ended. */
+  static void failAbandoned(Transaction transaction) {
+    transaction.update(
+        "UPDATE jobs SET state = ?, error = ?, error_code = ?, ended_at = ? WHERE ended_at IS NULL AND resumable = 0"
+            + " AND lease NOT IN (SELECT id FROM leases)",
+        State.FAILED,
+        "The server stopped while it ran. Run it again.",
+        ErrorCode.UNAVAILABLE,
+        transaction.now());
+  }
+
+  /** Throws {@link StopWritingException} if the job of a lease has ended, as by being cancelled. */
+  static void checkNotEnded(Transaction transaction, String lease) {
+    if (!transaction
+        .texts(
+            "SELECT id FROM jobs WHERE lease = ? AND resumable = 0 AND ended_at IS NOT NULL", lease)
+        .isEmpty()) {
+      throw new StopWritingException("The job was cancelled.");
+    }
+  }
+
   /** Whether a job is queued, or was running under a lease that has ended. */
   public boolean anyFree() {
     return database.lookUp(transaction -> transaction.first(FREE, Jobs::read)).isPresent();
   }
 
-  /** The UUIDs of the cubes that a job is working on. */
+  /** The UUIDs of the cubes that a compactor's job is working on. */
   public List<String> busyCubes() {
     return database.lookUp(
         transaction ->
             transaction.texts(
-                "SELECT cube FROM jobs WHERE ended_at IS NULL AND lease IN (SELECT id FROM leases)"));
+                "SELECT cube FROM jobs WHERE ended_at IS NULL AND resumable = 1 AND lease IN (SELECT id FROM leases)"));
   }
 
   /** Starts the oldest free job. */
@@ -125,7 +158,8 @@ public final class Jobs {
     return database.write(
         transaction ->
             transaction.update(
-                    "UPDATE jobs SET progress = ? WHERE id = ? AND lease = ? AND ended_at IS NULL",
+                    "UPDATE jobs SET state = ?, progress = ? WHERE id = ? AND lease = ? AND ended_at IS NULL",
+                    State.RUNNING,
                     progress,
                     id,
                     lease)
@@ -134,13 +168,25 @@ public final class Jobs {
 
   /** Ends a job that is still this lease's: with an error as failed, and otherwise as done. */
   public void finish(String id, String lease, @Nullable String error) {
+    finish(id, lease, error, null, null);
+  }
+
+  /** Likewise, with the kind of the error and a result in JSON. */
+  public void finish(
+      String id,
+      String lease,
+      @Nullable String error,
+      @Nullable ErrorCode code,
+      @Nullable String result) {
     database.change(
         transaction ->
             transaction.update(
-                "UPDATE jobs SET state = ?, error = ?, ended_at = ?, progress = COALESCE(?, progress)"
+                "UPDATE jobs SET state = ?, error = ?, error_code = ?, result = ?, ended_at = ?, progress = COALESCE(?, progress)"
                     + " WHERE id = ? AND lease = ? AND ended_at IS NULL",
                 error == null ? State.SUCCEEDED : State.FAILED,
                 error,
+                code,
+                result,
                 transaction.now(),
                 error == null ? Double.valueOf(1) : null,
                 id,
@@ -170,6 +216,8 @@ public final class Jobs {
         State.valueOf(row.getString("state")),
         row.getDouble("progress"),
         row.getString("error"),
+        Optional.ofNullable(row.getString("error_code")).map(ErrorCode::valueOf).orElse(null),
+        row.getString("result"),
         Instant.ofEpochMilli(row.getLong("created_at")),
         row.getObject("ended_at") == null ? null : Instant.ofEpochMilli(row.getLong("ended_at")));
   }

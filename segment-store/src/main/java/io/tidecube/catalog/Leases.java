@@ -41,13 +41,19 @@ public final class Leases {
 
   /** Fences the lease's writers. A job that it was running is free to be picked up. */
   public void end(String lease) {
-    database.change(transaction -> transaction.update("DELETE FROM leases WHERE id = ?", lease));
+    database.change(
+        transaction -> {
+          transaction.update("DELETE FROM leases WHERE id = ?", lease);
+          Jobs.failAbandoned(transaction);
+        });
   }
 
   public void endExpired() {
     database.change(
-        transaction ->
-            transaction.update("DELETE FROM leases WHERE expires_at < ?", transaction.now()));
+        transaction -> {
+          transaction.update("DELETE FROM leases WHERE expires_at < ?", transaction.now());
+          Jobs.failAbandoned(transaction);
+        });
   }
 
   static void check(Transaction transaction, String lease) {

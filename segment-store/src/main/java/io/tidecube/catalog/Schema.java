@@ -46,7 +46,15 @@ final class Schema {
       CREATE TABLE IF NOT EXISTS jobs (
         id TEXT PRIMARY KEY, number BIGINT NOT NULL, cube TEXT NOT NULL, cube_name TEXT NOT NULL,
         request TEXT NOT NULL, state TEXT NOT NULL, lease TEXT, progress DOUBLE PRECISION NOT NULL,
-        error TEXT, created_at BIGINT NOT NULL, ended_at BIGINT);
+        error TEXT, created_at BIGINT NOT NULL, ended_at BIGINT,
+        resumable INTEGER NOT NULL, error_code TEXT, result TEXT);
+      CREATE TABLE IF NOT EXISTS loaded_files (
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, content TEXT NOT NULL,
+        sequence BIGINT NOT NULL, entry TEXT NOT NULL);
+      CREATE INDEX IF NOT EXISTS loaded_files_by_content ON loaded_files (cube, content);
+      CREATE TABLE IF NOT EXISTS streamed_days (
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, day BIGINT NOT NULL,
+        earliest BIGINT NOT NULL, latest BIGINT NOT NULL, PRIMARY KEY (cube, day));
       CREATE TABLE IF NOT EXISTS users (
         name TEXT PRIMARY KEY, is_operator INTEGER NOT NULL, verifier TEXT NOT NULL,
         all_cubes INTEGER NOT NULL);

@@ -5,7 +5,7 @@ import io.tidecube.error.TidecubeException;
 
 /** The writer is fenced. Nothing was changed, and it can never commit again. */
 public final class StopWritingException extends TidecubeException {
-  StopWritingException(String message) {
+  public StopWritingException(String message) {
     super(ErrorCode.CONFLICT, message);
   }
 }

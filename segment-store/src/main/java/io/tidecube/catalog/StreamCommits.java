@@ -81,6 +81,7 @@ public final class StreamCommits {
           for (Segment segment : commit.segments()) {
             Segments.insert(transaction, row.uuid(), segment.committedAs(sequence));
           }
+          StreamedDays.add(transaction, row.uuid(), writer.cube(), commit.segments());
           Segments.filesOf(commit.segments())
               .forEach((path, bytes) -> CommittedFiles.add(transaction, writer, path, bytes));
           Rejects.insert(transaction, row.uuid(), before.counts().rejected() + 1, commit.rejects());

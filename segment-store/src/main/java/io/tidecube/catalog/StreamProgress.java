@@ -40,6 +40,12 @@ public record StreamProgress(
     return leaderEpochs.getOrDefault(partition, -1);
   }
 
+  /** After a commit of events that did not come from the stream. */
+  StreamProgress loaded(RecordCounts added, Instant now) {
+    return new StreamProgress(
+        topicId, offsets, leaderEpochs, gaps, counts.plus(added), sequence + 1, backlog, now);
+  }
+
   StreamProgress movedTo(@Nullable String topic, Map<Integer, Long> start, List<Gap> skipped) {
     Map<Integer, Integer> epochs = new TreeMap<>(leaderEpochs);
     epochs.keySet().retainAll(start.keySet());

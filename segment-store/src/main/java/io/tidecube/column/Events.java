@@ -2,6 +2,7 @@ package io.tidecube.column;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -17,5 +18,20 @@ public record Events(int size, Map<Integer, Column> values, Map<Integer, LongCol
 
   public LongColumn ids(int fieldId) {
     return requireNonNull(ids.get(fieldId));
+  }
+
+  /** Some of the rows. */
+  public Events take(Selection rows) {
+    Map<Integer, Column> someValues = new HashMap<>();
+    Map<Integer, LongColumn> someIds = new HashMap<>();
+    values.forEach((id, column) -> someValues.put(id, withoutWaste(column.take(rows))));
+    ids.forEach((id, column) -> someIds.put(id, column.take(rows)));
+    return new Events(rows.count(), someValues, someIds);
+  }
+
+  private static Column withoutWaste(Column column) {
+    return column instanceof CodedColumn coded && coded.dictionary().size() > coded.size()
+        ? coded.trimmed()
+        : column;
   }
 }

@@ -1,0 +1,155 @@
+package io.tidecube.load;
+
+import io.tidecube.catalog.RecordCounts;
+import io.tidecube.catalog.Reject;
+import io.tidecube.catalog.TimeRanges;
+import io.tidecube.column.Column;
+import io.tidecube.column.Events;
+import io.tidecube.column.Field;
+import io.tidecube.column.LongColumn;
+import io.tidecube.column.Selection;
+import io.tidecube.decode.Decoded;
+import io.tidecube.decode.EventDecoder;
+import io.tidecube.dictionary.GlobalDictionary;
+import io.tidecube.dictionary.PendingIds;
+import io.tidecube.segment.LiveSegmentBuilder;
+import io.tidecube.segment.Segment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's share of a {@link Load}: it decodes, clips, numbers distinct values and rolls up.
+ */
+final class Lane {
+  /** What a {@link Reject} holds, but for a reason. */
+  @SuppressWarnings("ArrayRecordComponent") // The bytes are only carried.
+  record Input(int partition, long offset, byte @Nullable [] key, byte[] value) {}
+
+  /** What became of one batch. */
+  record Outcome(RecordCounts counts, long clipped, List<Reject> rejects) {}
+
+  private record Held(Events events, Map<Integer, PendingIds> ids) {}
+
+  private final Loader loader;
+  private final TimeRanges times;
+  private final Supplier<EventDecoder> decoders;
+  private final List<Held> held = new ArrayList<>();
+  private final List<Segment> segments = new ArrayList<>();
+  private @Nullable EventDecoder decoder;
+  private LiveSegmentBuilder filling;
+  private long heldBytes;
+
+  Lane(Loader loader, TimeRanges times, Supplier<EventDecoder> decoders) {
+    this.loader = loader;
+    this.times = times;
+    this.decoders = decoders;
+    filling = new LiveSegmentBuilder(loader.cube);
+  }
+
+  Outcome decode(List<Input> records) {
+    if (decoder == null) {
+      decoder = decoders.get();
+    }
+    List<Reject> rejects = new ArrayList<>();
+    for (Input record : records) {
+      String reason = decoder.add(record.value, 0, record.value.length);
+      if (reason != null) {
+        rejects.add(new Reject(record.partition, record.offset, record.key, record.value, reason));
+      }
+    }
+    Decoded decoded = decoder.finish();
+    Outcome added = add(decoded.events());
+    int filtered =
+        records.size() - rejects.size() - decoded.pastRetention() - decoded.events().size();
+    return new Outcome(
+        added.counts.plus(
+            new RecordCounts(0, rejects.size(), 0, filtered, decoded.pastRetention())),
+        added.clipped,
+        rejects);
+  }
+
+  Outcome add(Events all) {
+    Events events = all.size() == 0 || times.equals(TimeRanges.ALL) ? all : clip(all);
+    if (events.size() > 0) {
+      hold(events);
+    }
+    return new Outcome(
+        new RecordCounts(events.size(), 0, 0, 0, 0), all.size() - events.size(), List.of());
+  }
+
+  private Events clip(Events events) {
+    long[] time = ((LongColumn) events.values(Field.TIME_ID).plain()).values();
+    int[] rows =
+        IntStream.range(0, events.size()).filter(row -> times.contains(time[row])).toArray();
+    return rows.length == events.size() ? events : events.take(new Selection(rows, rows.length));
+  }
+
+  private void hold(Events events) {
+    Map<Integer, PendingIds> ids = new HashMap<>();
+    boolean committed = true;
+    for (Map.Entry<Field, GlobalDictionary> distinct : loader.dictionaries.entrySet()) {
+      int field = distinct.getKey().id();
+      if (!events.ids().containsKey(field)) {
+        Column values = events.values(field).plain();
+        GlobalDictionary dictionary = distinct.getValue();
+        synchronized (dictionary) {
+          PendingIds found = dictionary.lookUp(values);
+          committed &= found.committed();
+          ids.put(field, found);
+        }
+      }
+    }
+    if (committed) {
+      rollUp(new Held(events, ids));
+      return;
+    }
+    held.add(new Held(events, ids));
+    heldBytes +=
+        (long) events.size() * Long.BYTES * ids.size()
+            + events.values().values().stream().mapToLong(Column::retainedBytes).sum();
+    if (heldBytes > loader.segmentBytes / 2) {
+      release();
+    }
+  }
+
+  private void release() {
+    if (held.isEmpty()) {
+      return;
+    }
+    for (GlobalDictionary dictionary : loader.dictionaries.values()) {
+      synchronized (dictionary) {
+        dictionary.commit();
+      }
+    }
+    held.forEach(this::rollUp);
+    held.clear();
+    heldBytes = 0;
+  }
+
+  private void rollUp(Held batch) {
+    Map<Integer, LongColumn> ids = new HashMap<>(batch.events.ids());
+    batch.ids.forEach((field, pending) -> ids.put(field, pending.ids()));
+    filling.add(new Events(batch.events.size(), batch.events.values(), ids));
+    if (filling.retainedBytes() > loader.segmentBytes) {
+      write();
+    }
+  }
+
+  private void write() {
+    segments.add(filling.write(loader.sink, loader.lineage));
+    filling = new LiveSegmentBuilder(loader.cube);
+  }
+
+  List<Segment> finish() {
+    release();
+    if (!filling.isEmpty()) {
+      write();
+    }
+    return segments;
+  }
+}

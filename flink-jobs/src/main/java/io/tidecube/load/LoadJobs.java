@@ -1,0 +1,142 @@
+package io.tidecube.load;
+
+import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.Job;
+import io.tidecube.catalog.Leases;
+import io.tidecube.catalog.StopWritingException;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs jobs whose input only this process has, oldest first and one at a time, since each uses
+ * every core. They are listed, followed and cancelled like any in the catalog, and never hold up
+ * compaction. A job that a crash interrupts fails once its lease has expired.
+ */
+public final class LoadJobs implements AutoCloseable {
+  /** What a job does. It fails by throwing. */
+  public interface Work {
+    void run(RunningJob job) throws Exception;
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(LoadJobs.class);
+  private static final long STOP_SECONDS = 10;
+
+  private final Catalog catalog;
+  private final Set<String> leases = ConcurrentHashMap.newKeySet();
+  private final ExecutorService runner =
+      Executors.newSingleThreadExecutor(daemons("tidecube-load-jobs"));
+  private final ScheduledExecutorService heartbeat =
+      Executors.newSingleThreadScheduledExecutor(daemons("tidecube-load-leases"));
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Renewing logs its own failures.
+  public LoadJobs(Catalog catalog) {
+    this.catalog = catalog;
+    long period = Leases.TERM.toMillis() / 6;
+    heartbeat.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
+  }
+
+  static ThreadFactory daemons(String name) {
+    return work -> {
+      Thread thread = new Thread(work, name);
+      thread.setDaemon(true);
+      return thread;
+    };
+  }
+
+  public Job submit(String cubeName, Job.Request request, Work work) {
+    return submit(cubeName, request, work, () -> {});
+  }
+
+  /**
+   * Queues work. The clean-up runs once the job has ended or been refused, even if it never ran.
+   */
+  public Job submit(String cubeName, Job.Request request, Work work, Runnable cleanUp) {
+    boolean queued = false;
+    try {
+      String lease = catalog.leases().take();
+      Job job = catalog.jobs().submitUnder(lease, cubeName, request);
+      leases.add(lease);
+      runner.execute(
+          () -> {
+            try {
+              run(job, lease, work);
+            } catch (RuntimeException failure) {
+              LOG.warn("Could not record the end of job {}", job.id(), failure);
+            } finally {
+              end(lease);
+              cleanUp.run();
+            }
+          });
+      queued = true;
+      return job;
+    } finally {
+      if (!queued) {
+        cleanUp.run();
+      }
+    }
+  }
+
+  private void run(Job job, String lease, Work work) {
+    RunningJob running = new RunningJob(catalog, job, lease);
+    String error = null;
+    ErrorCode code = null;
+    try {
+      running.report(0);
+      work.run(running);
+    } catch (StopWritingException | InterruptedException stopped) {
+      // It was cancelled, or ending its lease fails it.
+      return;
+    } catch (TidecubeException failure) {
+      error = failure.getMessage();
+      code = failure.code();
+    } catch (Exception | OutOfMemoryError failure) {
+      LOG.warn("Job {} on cube {} failed", job.id(), job.cubeName(), failure);
+      error = failure.toString();
+    }
+    catalog.jobs().finish(job.id(), lease, error, code, running.result());
+  }
+
+  private void renew() {
+    try {
+      if (!leases.isEmpty()) {
+        catalog.leases().renew(List.copyOf(leases));
+      }
+    } catch (RuntimeException failure) {
+      LOG.warn("Could not renew the leases of jobs", failure);
+    }
+  }
+
+  private void end(String lease) {
+    leases.remove(lease);
+    try {
+      catalog.leases().end(lease);
+    } catch (TidecubeException failure) {
+      LOG.debug("Lease {} is left to expire", lease, failure);
+    }
+  }
+
+  /** Fails the jobs that have not ended. */
+  @Override
+  public void close() {
+    heartbeat.shutdownNow();
+    List.copyOf(leases).forEach(this::end);
+    runner.shutdownNow();
+    try {
+      if (!runner.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
+        LOG.warn("A job did not stop in time. It can no longer commit.");
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Jobs that build segments in this process from files, kept events or old records, beside the
+ * stream.
+ */
+@NullMarked
+package io.tidecube.load;
+
+import org.jspecify.annotations.NullMarked;
