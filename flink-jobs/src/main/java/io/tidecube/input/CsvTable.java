@@ -91,19 +91,7 @@ public final class CsvTable {
     }
     for (String written : header) {
       String name = written.strip();
-      Optional<ExpectedColumn> match =
-          expected.stream()
-              .filter(column -> column.name().equals(name))
-              .findFirst()
-              .or(
-                  () ->
-                      expected.stream()
-                          .filter(
-                              column ->
-                                  !header.contains(column.name())
-                                      && ExpectedColumn.key(column.name())
-                                          .equals(ExpectedColumn.key(name)))
-                          .findFirst());
+      Optional<ExpectedColumn> match = ExpectedColumn.named(name, header, expected);
       String column = match.map(ExpectedColumn::name).orElse(name);
       if (!column.isEmpty() && columns.contains(column)) {
         throw text.invalid(line, "two columns are named " + column + ". Rename or remove one.");

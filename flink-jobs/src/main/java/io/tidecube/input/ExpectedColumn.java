@@ -1,14 +1,31 @@
 package io.tidecube.input;
 
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * A column that the reader of a table will look for. A header that differs from its name only in
  * letter case, spaces or hyphens is given this name.
  */
 public record ExpectedColumn(String name, boolean numeric, boolean required) {
+  /** The column that a name in a file's header stands for. */
+  static Optional<ExpectedColumn> named(
+      String name, List<String> header, List<ExpectedColumn> expected) {
+    return expected.stream()
+        .filter(column -> column.name.equals(name))
+        .findFirst()
+        .or(
+            () ->
+                expected.stream()
+                    .filter(
+                        column ->
+                            !header.contains(column.name) && key(column.name).equals(key(name)))
+                    .findFirst());
+  }
+
   /** What is compared of two names. */
-  static String key(String name) {
+  public static String key(String name) {
     return name.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h_-]+", "");
   }
 }

@@ -124,7 +124,7 @@ public record InputText(String name, Charset encoding, BufferedReader reader)
     return unreadable(name, encoding, failure);
   }
 
-  private static TidecubeException unreadable(String name, Charset encoding, IOException failure) {
+  static TidecubeException unreadable(String name, Charset encoding, IOException failure) {
     String problem =
         failure instanceof CharacterCodingException
             ? name
