@@ -1,6 +1,8 @@
 package io.tidecube.decode;
 
 import io.tidecube.catalog.Expiry;
+import io.tidecube.catalog.Catalog;
+import java.util.function.Consumer;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.Events;
@@ -24,28 +26,15 @@ public final class EventDecoder {
   static final int MAX_RECORD_BYTES = 64 << 20;
   private static final int MIN_EXPECTED_ROWS = 16;
 
-  /** A declared column, and its value in the current record. */
-  private static final class Slot {
-    final Field field;
-    final Token token;
-    final ValueReader value;
-    final boolean nullOnError;
-    boolean isNull;
-
-    Slot(Field field, Token token, ValueReader value, boolean nullOnError) {
-      this.field = field;
-      this.token = token;
-      this.value = value;
-      this.nullOnError = nullOnError;
-    }
-  }
-
   private final Cube cube;
   private final Clock clock;
   private final RecordFormat format = new JsonFormat();
   private final TimeReader times;
   private final Token timeToken;
-  private final Slot[] declared;
+  private final Slot timeSlot;
+private final Flattening flattening;
+private final Consumer<Slot> readForFilter = this::readForFilter;
+private final Slot[] declared;
   private final Slot[] kept;
   private final Set<Field> keys = new HashSet<>();
 
@@ -55,18 +44,27 @@ public final class EventDecoder {
   private int expectedRows = MIN_EXPECTED_ROWS;
   private int rows;
   private int pastRetention;
+private int filtered;
   private long latest;
   private long earliest;
 
-  public EventDecoder(Cube cube, Clock clock) {
+  /** Each batch is joined to the rows that the catalog's lookups have when it begins. */
+public EventDecoder(Cube cube, Catalog catalog) { this(cube, catalog.clock(), catalog); }
+
+/** For a cube with no lookup column. */
+public EventDecoder(Cube cube, Clock clock) { this(cube, clock, null); }
+
+private EventDecoder(Cube cube, Clock clock, @Nullable Catalog catalog) {
     this.cube = cube;
     this.clock = clock;
     times = new TimeReader(cube.time());
     timeToken = format.tokenAt(cube.reading(cube.time().field()).path());
-    declared = cube.columns().stream().map(this::slotOf).toArray(Slot[]::new);
+    timeSlot = new Slot(cube.time().field(), timeToken, new ValueReader(ColumnType.TIMESTAMP, times), false);
+declared = cube.columns().stream().filter(field -> cube.flat().derivationOf(field).isEmpty()).map(this::slotOf).toArray(Slot[]::new);
+flattening = new Flattening(cube, catalog, Stream.concat(Stream.of(timeSlot), Stream.of(declared)).toList(), times);
     Set<Field> needed = new HashSet<>(cube.storedFields());
     needed.addAll(cube.distinctFields());
-    kept = Stream.of(declared).filter(slot -> needed.contains(slot.field)).toArray(Slot[]::new);
+    kept = cube.columns().stream().filter(needed::contains).map(flattening::slotOf).toArray(Slot[]::new);
     cube.roots().forEach(root -> keys.addAll(root.keys()));
   }
 
@@ -89,6 +87,7 @@ public final class EventDecoder {
     }
     try {
       format.scan(record, from, to);
+if (flattening.leavesOut(readForFilter)) { filtered++; return null; }
     } catch (Refusal unreadable) {
       return unreadable.why();
     }
@@ -102,14 +101,23 @@ public final class EventDecoder {
     } catch (Refusal unfit) {
       return rejection(cube.time().field(), timeToken, unfit);
     }
-    String rejection = readValues();
+    timeSlot.value.number = time;
+String rejection = readValues();
+if (rejection == null) { rejection = flattening.fill(); }
     if (rejection == null) {
       append(time);
     }
     return rejection;
   }
 
-  private long eventTime() {
+  private void readForFilter(Slot slot) {
+if (slot.field.id() != Field.TIME_ID) {
+slot.isNull = slot.token.kind == Token.Kind.NULL;
+if (!slot.isNull) { slot.value.read(slot.token); }
+} else if (timeToken.kind == Token.Kind.NULL) { throw new Refusal("is missing"); } else { slot.value.number = eventTime(); }
+}
+
+private long eventTime() {
     long time = times.eventTime(timeToken);
     if (time > latest) {
       throw new Refusal(
@@ -149,7 +157,8 @@ public final class EventDecoder {
         sinks[i + 1].add(kept[i].value);
       }
     }
-    rows++;
+    flattening.accepted();
+rows++;
   }
 
   private static String rejection(Field field, Token token, Refusal unfit) {
@@ -157,6 +166,7 @@ public final class EventDecoder {
   }
 
   private void beginBatch() {
+flattening.beginBatch();
     Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
     latest = ColumnType.micros(now.plus(cube.time().maxAhead()));
     earliest = Expiry.horizon(cube, now);
@@ -174,12 +184,12 @@ public final class EventDecoder {
     for (int i = 0; i < sinks.length; i++) {
       values.put(i == 0 ? Field.TIME_ID : kept[i - 1].field.id(), sinks[i].build());
     }
-    Decoded decoded = new Decoded(new Events(rows, values, Map.of()), pastRetention);
+    Decoded decoded = flattening.finish(new Events(rows, values, Map.of()), pastRetention, filtered);
     // Under load, a short batch is followed by full ones again.
     expectedRows = Math.max(rows + MIN_EXPECTED_ROWS, expectedRows / 2);
     sinks = new ColumnSink[0];
     rows = 0;
-    pastRetention = 0;
+    pastRetention = 0; filtered = 0;
     return decoded;
   }
 }

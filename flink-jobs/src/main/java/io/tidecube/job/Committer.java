@@ -1,5 +1,6 @@
 package io.tidecube.job;
 
+import io.tidecube.segment.LookupUse;
 import static java.util.Objects.requireNonNull;
 
 import io.tidecube.catalog.RecordCounts;
@@ -36,6 +37,9 @@ final class Committer extends Stage {
   private final List<RejectBatch> rejects = new ArrayList<>();
   private RecordCounts counts = RecordCounts.NONE;
 
+/** Of all the events since the last commit, and so true of each of their segments. */
+private Map<String, LookupUse> lookups = Map.of();
+
   Committer(StreamJob job) {
     this.job = job;
   }
@@ -60,7 +64,8 @@ final class Committer extends Stage {
           .forEach((partition, range) -> offsets.merge(partition, range, Committer::join));
       backlog.putAll(receipt.backlog());
       rejects.addAll(receipt.rejects());
-      counts = counts.plus(receipt.counts());
+      if (receipt.counts().accepted() > 0) { lookups = counts.accepted() == 0 ? receipt.lookups() : LookupUse.merge(lookups, receipt.lookups()); }
+counts = counts.plus(receipt.counts());
     } else {
       segments.add(((Parcel.Written) parcel).segment());
     }
@@ -82,7 +87,8 @@ final class Committer extends Stage {
     long started = System.nanoTime();
     checkTopic();
     long behind = backlog.values().stream().mapToLong(Long::longValue).sum();
-    JobServices services = job.services();
+    segments.replaceAll(segment -> segment.withLookups(lookups));
+JobServices services = job.services();
     services
         .catalog()
         .commits()

@@ -1,5 +1,6 @@
 package io.tidecube.job;
 
+import io.tidecube.segment.LookupUse;
 import io.tidecube.catalog.RecordCounts;
 import io.tidecube.catalog.RejectBatch;
 import io.tidecube.catalog.StreamCommit;
@@ -23,12 +24,13 @@ sealed interface Parcel {
    * The account of some records. Their events have gone ahead of it.
    *
    * @param backlog the records still to read, by partition
+   * @param lookups how the events' lookup columns were filled
    */
   record Receipt(
       Map<Integer, StreamCommit.Range> offsets,
       RecordCounts counts,
       List<RejectBatch> rejects,
-      Map<Integer, Long> backlog)
+      Map<Integer, Long> backlog, Map<String, LookupUse> lookups)
       implements Parcel, Serializable {}
 
   /** A segment whose files are durable. */

@@ -61,7 +61,7 @@ final class ParcelSerializer extends TypeSerializerSingleton<Parcel> {
 
   @Override
   public Parcel createInstance() {
-    return new Parcel.Receipt(Map.of(), RecordCounts.NONE, List.of(), Map.of());
+    return new Parcel.Receipt(Map.of(), RecordCounts.NONE, List.of(), Map.of(), Map.of());
   }
 
   @Override

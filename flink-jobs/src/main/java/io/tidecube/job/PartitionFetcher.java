@@ -49,7 +49,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
 
   PartitionFetcher(StreamJob job) {
     topic = job.topic().name();
-    decoder = new EventDecoder(job.cube(), job.services().catalog().clock());
+    decoder = new EventDecoder(job.cube(), job.services().catalog());
     consumer = job.services().brokers().newConsumer(new Decoding(decoder));
   }
 
@@ -132,8 +132,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
     }
     Decoded decoded = decoder.finish();
     RecordCounts counts =
-        new RecordCounts(
-            decoded.events().size(), rejects.size(), tombstones, 0, decoded.pastRetention());
+        decoded.counts(rejects.size(), tombstones);
     if (counts.total() != records.count()) {
       throw new IllegalStateException("Decoded " + counts + " of " + records.count() + " records");
     }
@@ -144,7 +143,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
             each ->
                 backlog.put(each.partition(), Math.max(0, consumer.currentLag(each).orElse(0))));
     return new Fetched(
-        decoded.events(), new Parcel.Receipt(offsets, counts, RejectBatch.pack(rejects), backlog));
+        decoded.events(), new Parcel.Receipt(offsets, counts, RejectBatch.pack(rejects), backlog, decoded.lookups()));
   }
 
   @Override

@@ -21,6 +21,7 @@ public final class Catalog implements AutoCloseable {
   private final FileStore files;
   private final Snapshots snapshots;
   private final QueryHistory history;
+  private final Lookups lookups;
   private int holders = 1;
 
   /** A catalog with connections of its own. Prefer {@link #open}. */
@@ -29,6 +30,7 @@ public final class Catalog implements AutoCloseable {
     database = new Database(connections, clock);
     snapshots = new Snapshots(database);
     history = new QueryHistory(database);
+    lookups = new Lookups(this, database);
   }
 
   /**
@@ -73,6 +75,11 @@ public final class Catalog implements AutoCloseable {
     return snapshots.all();
   }
 
+  /** Every cube and lookup, at one moment. As fresh and cheap as {@link #snapshots}. */
+  public Tables tables() {
+    return snapshots.tables();
+  }
+
   /** The cube of a name, in any letter case. As fresh and cheap as {@link #snapshots}. */
   public Optional<CubeSnapshot> find(String name) {
     return snapshots.all().stream().filter(cube -> cube.name().equalsIgnoreCase(name)).findFirst();
@@ -97,6 +104,10 @@ public final class Catalog implements AutoCloseable {
 
   public Cubes cubes() {
     return new Cubes(database, snapshots);
+  }
+
+  public Lookups lookups() {
+    return lookups;
   }
 
   public StreamCommits commits() {

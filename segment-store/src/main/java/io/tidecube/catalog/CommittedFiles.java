@@ -86,7 +86,7 @@ public final class CommittedFiles {
           Map<String, Long> epochs =
               transaction
                   .query(
-                      "SELECT uuid, epoch FROM cubes",
+                      "SELECT uuid, epoch FROM cubes UNION ALL SELECT uuid, 0 FROM lookups",
                       row -> Map.entry(row.getString(1), row.getLong(2)))
                   .stream()
                   .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));

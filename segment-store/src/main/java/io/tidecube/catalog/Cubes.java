@@ -37,7 +37,7 @@ public final class Cubes {
 
   /** As {@link #apply(String)}, for a caller that has named the cube apart from its file. */
   public Applied apply(String name, String cubeFile) {
-    String declared = CubeFile.parse(cubeFile, null).name();
+    String declared = CubeFile.nameOf(cubeFile);
     if (!declared.equalsIgnoreCase(name)) {
       throw new TidecubeException(
           ErrorCode.INVALID_REQUEST,
@@ -57,15 +57,20 @@ public final class Cubes {
 
   /** With {@code force}, the change may destroy stored data. */
   public Applied apply(String cubeFile, boolean force) {
-    Cube fresh = CubeFile.parse(cubeFile, null);
+    // Faults are found, and SQL's classes loaded, before other writers are held up.
+    Cube fresh = CubeFile.parse(cubeFile, null, database.lookUp(Lookups::definitions));
     return database.write(
         transaction ->
             uuidOf(transaction, fresh.name())
                 .map(uuid -> update(transaction, uuid, cubeFile, force))
-                .orElseGet(() -> create(transaction, fresh)));
+                .orElseGet(() -> create(transaction, cubeFile)));
   }
 
-  private static Applied create(Transaction transaction, Cube cube) {
+  private static Applied create(Transaction transaction, String cubeFile) {
+    Cube cube = CubeFile.parse(cubeFile, null, Lookups.definitions(transaction));
+    if (Lookups.find(Lookups.all(transaction), cube.name()).isPresent()) {
+      throw Lookups.nameTaken("lookup", cube.name());
+    }
     String uuid = UUID.randomUUID().toString();
     transaction.update(
         "INSERT INTO cubes VALUES (?, ?, 0, 1, 1, ?, NULL, 0, 0, ?, 0)",
@@ -82,7 +87,7 @@ public final class Cubes {
       Transaction transaction, String uuid, String cubeFile, boolean force) {
     CubeRow row = CubeRow.find(transaction, uuid).orElseThrow();
     Cube before = CubeRow.definition(transaction, uuid);
-    Cube after = CubeFile.parse(cubeFile, before);
+    Cube after = CubeFile.parse(cubeFile, before, Lookups.definitions(transaction));
     if (after.meansTheSameAs(before)) {
       return new Applied(Outcome.UNCHANGED, uuid, before, row.definitionVersion());
     }

@@ -48,7 +48,8 @@ final class Json {
 
   static String write(Object value) {
     try {
-      return (value instanceof Cube ? WHOLE : BY_ID).writeValueAsString(value);
+      return (value instanceof Cube || value instanceof LookupSnapshot ? WHOLE : BY_ID)
+          .writeValueAsString(value);
     } catch (JsonProcessingException failure) {
       throw new IllegalStateException(failure);
     }

@@ -1,20 +1,39 @@
 package io.tidecube.catalog;
 
 import java.io.Serializable;
+import java.util.HashMap;
+import java.util.Map;
 
-/** Records by what became of them. Each is in exactly one count. */
+/**
+ * Records by what became of them. Each is in exactly one count.
+ *
+ * @param unmatched by lookup column, the accepted events whose key the lookup did not have
+ */
 public record RecordCounts(
-    long accepted, long rejected, long tombstones, long filtered, long pastRetention)
+    long accepted,
+    long rejected,
+    long tombstones,
+    long filtered,
+    long pastRetention,
+    Map<String, Long> unmatched)
     implements Serializable {
   public static final RecordCounts NONE = new RecordCounts(0, 0, 0, 0, 0);
 
+  public RecordCounts(
+      long accepted, long rejected, long tombstones, long filtered, long pastRetention) {
+    this(accepted, rejected, tombstones, filtered, pastRetention, Map.of());
+  }
+
   public RecordCounts plus(RecordCounts other) {
+    Map<String, Long> both = new HashMap<>(unmatched);
+    other.unmatched.forEach((column, events) -> both.merge(column, events, Long::sum));
     return new RecordCounts(
         accepted + other.accepted,
         rejected + other.rejected,
         tombstones + other.tombstones,
         filtered + other.filtered,
-        pastRetention + other.pastRetention);
+        pastRetention + other.pastRetention,
+        both);
   }
 
   public long total() {

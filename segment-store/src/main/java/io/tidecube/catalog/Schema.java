@@ -61,6 +61,11 @@ final class Schema {
       CREATE TABLE IF NOT EXISTS grants (
         holder TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
         cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, PRIMARY KEY (holder, cube));
+      CREATE TABLE IF NOT EXISTS lookups (
+        uuid TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, state TEXT NOT NULL);
+      CREATE TABLE IF NOT EXISTS lookup_grants (
+        holder TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
+        lookup TEXT NOT NULL REFERENCES lookups ON DELETE CASCADE, PRIMARY KEY (holder, lookup));
       CREATE TABLE IF NOT EXISTS tokens (
         id TEXT PRIMARY KEY, holder TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
         hash TEXT NOT NULL UNIQUE, created_at BIGINT NOT NULL)

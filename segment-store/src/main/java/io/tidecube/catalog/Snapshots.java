@@ -17,7 +17,11 @@ import org.jspecify.annotations.Nullable;
 final class Snapshots {
   private record Loaded(CubeSnapshot snapshot, long planVersion) {}
 
-  private record Store(long version, Map<String, Loaded> byUuid, List<CubeSnapshot> byName) {}
+  private record Store(
+      long version,
+      Map<String, Loaded> byUuid,
+      List<CubeSnapshot> byName,
+      Map<String, LookupSnapshot> lookupsByState) {}
 
   private record Stamp(String uuid, long version) {}
 
@@ -25,7 +29,7 @@ final class Snapshots {
       Comparator.comparingLong(Segment::minTime).thenComparing(Segment::id);
 
   private final Database database;
-  private volatile Store latest = new Store(-1, Map.of(), List.of());
+  private volatile Store latest = new Store(-1, Map.of(), List.of(), Map.of());
 
   Snapshots(Database database) {
     this.database = database;
@@ -33,6 +37,11 @@ final class Snapshots {
 
   List<CubeSnapshot> all() {
     return current().byName;
+  }
+
+  Tables tables() {
+    Store store = current();
+    return new Tables(store.byName, List.copyOf(store.lookupsByState.values()));
   }
 
   Optional<CubeSnapshot> byUuid(String uuid) {
@@ -69,8 +78,16 @@ final class Snapshots {
               ? known
               : load(transaction, CubeRow.find(transaction, stamp.uuid).orElseThrow(), known));
     }
+    Map<String, LookupSnapshot> lookups = new LinkedHashMap<>();
+    for (String state : Lookups.states(transaction)) {
+      LookupSnapshot known = latest.lookupsByState.get(state);
+      lookups.put(state, known != null ? known : Json.read(state, LookupSnapshot.class));
+    }
     return new Store(
-        version(transaction), cubes, cubes.values().stream().map(Loaded::snapshot).toList());
+        version(transaction),
+        cubes,
+        cubes.values().stream().map(Loaded::snapshot).toList(),
+        lookups);
   }
 
   private static Loaded load(Transaction transaction, CubeRow row, @Nullable Loaded earlier) {

@@ -22,7 +22,8 @@ public final class Users {
   public static final String ALL_CUBES = "*";
 
   private static final String WITH_GRANTS =
-      "SELECT users.*, cube FROM users LEFT JOIN grants ON holder = name";
+      "SELECT users.*, cube FROM users LEFT JOIN"
+          + " (SELECT * FROM grants UNION ALL SELECT * FROM lookup_grants) AS granted ON holder = name";
 
   private final Database database;
 
@@ -128,13 +129,19 @@ public final class Users {
         });
   }
 
-  /** A grant of one cube ends when that cube is dropped. */
+  /** A grant of one cube or lookup ends when that is dropped. */
   public void grant(String name, String cube) {
     database.change(
         transaction -> {
           String user = existing(transaction, name);
+          Optional<LookupSnapshot> lookup = Lookups.find(Lookups.all(transaction), cube);
           if (cube.equals(ALL_CUBES)) {
             transaction.update("UPDATE users SET all_cubes = 1 WHERE name = ?", user);
+          } else if (lookup.isPresent()) {
+            transaction.update(
+                "INSERT INTO lookup_grants VALUES (?, ?) ON CONFLICT DO NOTHING",
+                user,
+                lookup.get().uuid());
           } else {
             transaction.update(
                 "INSERT INTO grants VALUES (?, ?) ON CONFLICT DO NOTHING",
@@ -154,13 +161,20 @@ public final class Users {
                 ErrorCode.CONFLICT,
                 name + " is an operator, and so reads every cube. Make them a reader first.");
           }
+          Optional<LookupSnapshot> lookup = Lookups.find(Lookups.all(transaction), cube);
           if (cube.equals(ALL_CUBES)) {
             transaction.update("UPDATE users SET all_cubes = 0 WHERE name = ?", user);
             transaction.update("DELETE FROM grants WHERE holder = ?", user);
+            transaction.update("DELETE FROM lookup_grants WHERE holder = ?", user);
           } else if (holds(transaction, "all_cubes", user)) {
             throw new TidecubeException(
                 ErrorCode.CONFLICT,
                 name + " is granted all cubes. Revoke that, and grant the cubes that they need.");
+          } else if (lookup.isPresent()) {
+            transaction.update(
+                "DELETE FROM lookup_grants WHERE holder = ? AND lookup = ?",
+                user,
+                lookup.get().uuid());
           } else {
             transaction.update(
                 "DELETE FROM grants WHERE holder = ? AND cube = ?",

@@ -38,6 +38,18 @@ public final class CubeFile {
    *     order of dimensions and measures where only their order has changed.
    */
   public static Cube parse(String yamlOrJson, @Nullable Cube previous) {
+    return parse(yamlOrJson, previous, List.of());
+  }
+
+  /** The name that a file declares, whatever else it holds. */
+  public static String nameOf(String yamlOrJson) {
+    Setting file = YamlReader.read(yamlOrJson);
+    file.entries("a map with a name, a source and a time");
+    return name(file.get("name"));
+  }
+
+  /** As {@link #parse(String, Cube)}, for a cube whose columns may come from these lookups. */
+  public static Cube parse(String yamlOrJson, @Nullable Cube previous, List<Lookup> lookups) {
     Setting file =
         YamlReader.read(yamlOrJson)
             .withKeys(
@@ -60,7 +72,7 @@ public final class CubeFile {
       throw time.mustBe("a map such as {column: ts, grain: minute}");
     }
     DeclaredColumns columns =
-        new DeclaredColumns(time.get("column"), file.get("columns"), previous);
+        new DeclaredColumns(time.get("column"), file.get("columns"), previous, lookups);
     List<Field> dimensions = columns.resolveAll(file.get("dimensions"));
     if (dimensions.size() > MAX_DIMENSIONS) {
       throw file.get("dimensions")
@@ -81,6 +93,7 @@ public final class CubeFile {
         previous == null ? measures.topNs() : inOrderOf(previous.topNs(), measures.topNs()),
         new DeclaredCuboids(columns, dimensions, measures).read(file.get("cuboids")),
         columns.readings(),
+        new DeclaredFlatTable(columns, lookups).read(file.get("source").get("filter")),
         new Cube.Retention(
             retention(file.get("retention"), null),
             retention(file.get("reject_retention"), DEFAULT_REJECT_RETENTION),
@@ -94,7 +107,7 @@ public final class CubeFile {
     return Set.copyOf(previous).equals(Set.copyOf(declared)) ? previous : declared;
   }
 
-  private static String name(Setting name) {
+  static String name(Setting name) {
     String wanted =
         "a SQL table's name: up to 63 letters, digits and underscores, and no digit first";
     if (!name.text(wanted).matches("[A-Za-z_][A-Za-z0-9_]{0,62}")) {
@@ -120,9 +133,7 @@ public final class CubeFile {
     if (format.present() && !format.is("json")) {
       throw format.mustBe("json");
     }
-    if (source.get("filter").present()) {
-      throw source.get("filter").unsupported("filter", "Remove it, and filter in queries.");
-    }
+
     Setting start = source.get("start");
     if (start.scalar().matches("\\d{4}-.*")) {
       throw start.unsupported("starting at an event time", "Use earliest or latest.");

@@ -28,10 +28,14 @@ final class DeclaredColumns {
 
   private final Map<String, Field> byName = new LinkedHashMap<>();
   private final Map<Integer, Reading> readings = new HashMap<>();
+  private final Map<Field, Setting> derived = new LinkedHashMap<>();
+  private final List<Lookup> lookups;
   private final Field time;
   private int nextId;
 
-  DeclaredColumns(Setting timeColumn, Setting columns, @Nullable Cube previous) {
+  DeclaredColumns(
+      Setting timeColumn, Setting columns, @Nullable Cube previous, List<Lookup> lookups) {
+    this.lookups = lookups;
     String timeName = checkName(timeColumn, timeColumn.text("the name of the event's time field"));
     time =
         previous != null && previous.time().field().name().equalsIgnoreCase(timeName)
@@ -55,15 +59,8 @@ final class DeclaredColumns {
     boolean longForm = column.shape() == Setting.Shape.MAP;
     if (longForm) {
       column.withKeys("type", "path", "on_error", "before", "expression", "lookup", "by");
-      for (String key : List.of("expression", "lookup", "by")) {
-        if (column.get(key).present()) {
-          throw column
-              .get(key)
-              .unsupported(
-                  key + " (column " + name + ")", "Have the producer send the value as a field.");
-        }
-      }
     }
+    boolean derives = longForm && DeclaredFlatTable.derives(column);
     Reading reading =
         new Reading(
             column.get("path").orElse(List.of(name), DeclaredColumns::path),
@@ -72,6 +69,12 @@ final class DeclaredColumns {
                 .orElse(OnError.REJECT, set -> set.oneOf(List.of(OnError.values()))),
             null);
     if (time.equals(byName.get(Setting.fold(name)))) {
+      if (derives) {
+        throw column.error(
+            "the time is read from the event, so "
+                + name
+                + " cannot be derived. Use path and time.format.");
+      }
       if (reading.onError() != OnError.REJECT) {
         throw column.error(
             "an event needs its time, so " + name + " cannot be set_null. Remove on_error.");
@@ -81,7 +84,10 @@ final class DeclaredColumns {
       }
       return;
     }
-    ColumnType type = type(longForm ? column.get("type") : column);
+    ColumnType type =
+        derives && column.get("lookup").present()
+            ? DeclaredFlatTable.typeOf(column, lookups)
+            : type(longForm ? column.get("type") : column);
     Field field =
         previous.stream()
             .filter(
@@ -90,6 +96,9 @@ final class DeclaredColumns {
             .findFirst()
             .orElseGet(() -> new Field(nextId++, name, type));
     byName.put(Setting.fold(name), field);
+    if (derives) {
+      derived.put(field, column);
+    }
     readings.put(field.id(), new Reading(reading.path(), reading.onError(), before(column, type)));
   }
 
@@ -116,7 +125,7 @@ final class DeclaredColumns {
             + (type.equals(ColumnType.TIMESTAMP) ? " such as 2025-01-31T00:00:00Z" : ""));
   }
 
-  private static String checkName(Setting where, String name) {
+  static String checkName(Setting where, String name) {
     if (name.isEmpty()
         || name.length() > MAX_NAME_LENGTH
         || !name.equals(name.strip())
@@ -143,7 +152,7 @@ final class DeclaredColumns {
     return keys;
   }
 
-  private static ColumnType type(Setting type) {
+  static ColumnType type(Setting type) {
     String spelling = Setting.fold(type.text("a type: " + TYPES).strip());
     Matcher decimal = DECIMAL.matcher(spelling);
     if (decimal.matches()) {
@@ -202,6 +211,15 @@ final class DeclaredColumns {
 
   Field time() {
     return time;
+  }
+
+  List<Field> all() {
+    return List.copyOf(byName.values());
+  }
+
+  /** The settings of the computed and lookup columns. */
+  Map<Field, Setting> derived() {
+    return derived;
   }
 
   List<Field> others() {

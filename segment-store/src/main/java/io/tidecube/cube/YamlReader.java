@@ -12,6 +12,7 @@ import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.events.CollectionEndEvent;
 import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
@@ -107,7 +108,7 @@ final class YamlReader {
     if (node instanceof SequenceNode list) {
       for (Node item : list.getValue()) {
         Setting child = convert(item, key, line(item.getStartMark()), depth + 1);
-        if (child.shape() != Shape.SCALAR || !rejoin(children, child.scalar())) {
+        if (child.shape() != Shape.SCALAR || !rejoin(children, asWritten(item, child.scalar()))) {
           children.add(child);
         }
       }
@@ -120,7 +121,7 @@ final class YamlReader {
         throw invalid(keyLine, "a key must be a name, not a list or a map.");
       }
       Setting child = convert(entry.getValueNode(), name.getValue(), keyLine, depth + 1);
-      if (child.present() || !rejoin(children, child.key())) {
+      if (child.present() || !rejoin(children, asWritten(name, child.key()))) {
         Setting first = seen.putIfAbsent(Setting.fold(child.key()), child);
         if (first != null) {
           throw child.error(
@@ -152,6 +153,15 @@ final class YamlReader {
         earlier.size() - 1,
         new Setting(last.line(), last.key(), Shape.SCALAR, text + ", " + piece, List.of()));
     return true;
+  }
+
+  /** In SQL, a piece means something else without its quotes. */
+  private static String asWritten(Node node, String text) {
+    if (!(node instanceof ScalarNode scalar) || scalar.isPlain()) {
+      return text;
+    }
+    String quote = scalar.getScalarStyle() == ScalarStyle.SINGLE_QUOTED ? "'" : "\"";
+    return quote + text.replace(quote, quote + quote) + quote;
   }
 
   private static long count(String text, char wanted) {

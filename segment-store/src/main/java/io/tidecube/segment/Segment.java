@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -86,5 +87,10 @@ public record Segment(
   public Segment committedAs(long sequence) {
     return new Segment(
         id, level, minTime, maxTime, eventsByDay, lineage.committedAs(sequence), parts);
+  }
+
+  /** The same segment, noting how its lookup columns were filled. */
+  public Segment withLookups(Map<String, LookupUse> uses) {
+    return new Segment(id, level, minTime, maxTime, eventsByDay, lineage.withLookups(uses), parts);
   }
 }

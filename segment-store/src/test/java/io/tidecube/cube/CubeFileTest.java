@@ -120,8 +120,8 @@ class CubeFileTest {
           item: varchar   | Country: varchar       | line 7  | already given on line 5
           item: varchar   | item: varchr           | line 7  | Did you mean varchar?
           item: varchar   | item: !!binary aGk=    | line 7  | tags
-          item: varchar   | item: {lookup: a.b}    | line 7  | not supported
-          item: varchar   | item: {expression: 1}  | line 7  | not supported
+          item: varchar   | item: {lookup: a.b}    | line 7  | no lookup
+          item: varchar   | item: {expression: 1}  | line 7  | type is missing
           decimal(12,2)   | decimal(39,2)          | line 8  | p from 1 to 38
           topic: clicks   | topic: a, format: avro | line 2  | not supported
           topic: clicks   | topic: a/b             | line 2  | topic's name
