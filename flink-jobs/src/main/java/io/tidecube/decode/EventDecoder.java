@@ -1,8 +1,7 @@
 package io.tidecube.decode;
 
-import io.tidecube.catalog.Expiry;
 import io.tidecube.catalog.Catalog;
-import java.util.function.Consumer;
+import io.tidecube.catalog.Expiry;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.Events;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +32,9 @@ public final class EventDecoder {
   private final TimeReader times;
   private final Token timeToken;
   private final Slot timeSlot;
-private final Flattening flattening;
-private final Consumer<Slot> readForFilter = this::readForFilter;
-private final Slot[] declared;
+  private final Flattening flattening;
+  private final Consumer<Slot> readForFilter = this::readForFilter;
+  private final Slot[] declared;
   private final Slot[] kept;
   private final Set<Field> keys = new HashSet<>();
 
@@ -44,27 +44,43 @@ private final Slot[] declared;
   private int expectedRows = MIN_EXPECTED_ROWS;
   private int rows;
   private int pastRetention;
-private int filtered;
+  private int filtered;
   private long latest;
   private long earliest;
 
   /** Each batch is joined to the rows that the catalog's lookups have when it begins. */
-public EventDecoder(Cube cube, Catalog catalog) { this(cube, catalog.clock(), catalog); }
+  public EventDecoder(Cube cube, Catalog catalog) {
+    this(cube, catalog.clock(), catalog);
+  }
 
-/** For a cube with no lookup column. */
-public EventDecoder(Cube cube, Clock clock) { this(cube, clock, null); }
+  /** For a cube with no lookup column. */
+  public EventDecoder(Cube cube, Clock clock) {
+    this(cube, clock, null);
+  }
 
-private EventDecoder(Cube cube, Clock clock, @Nullable Catalog catalog) {
+  private EventDecoder(Cube cube, Clock clock, @Nullable Catalog catalog) {
     this.cube = cube;
     this.clock = clock;
     times = new TimeReader(cube.time());
     timeToken = format.tokenAt(cube.reading(cube.time().field()).path());
-    timeSlot = new Slot(cube.time().field(), timeToken, new ValueReader(ColumnType.TIMESTAMP, times), false);
-declared = cube.columns().stream().filter(field -> cube.flat().derivationOf(field).isEmpty()).map(this::slotOf).toArray(Slot[]::new);
-flattening = new Flattening(cube, catalog, Stream.concat(Stream.of(timeSlot), Stream.of(declared)).toList(), times);
+    timeSlot =
+        new Slot(
+            cube.time().field(), timeToken, new ValueReader(ColumnType.TIMESTAMP, times), false);
+    declared =
+        cube.columns().stream()
+            .filter(field -> cube.flat().derivationOf(field).isEmpty())
+            .map(this::slotOf)
+            .toArray(Slot[]::new);
+    flattening =
+        new Flattening(
+            cube, catalog, Stream.concat(Stream.of(timeSlot), Stream.of(declared)).toList(), times);
     Set<Field> needed = new HashSet<>(cube.storedFields());
     needed.addAll(cube.distinctFields());
-    kept = cube.columns().stream().filter(needed::contains).map(flattening::slotOf).toArray(Slot[]::new);
+    kept =
+        cube.columns().stream()
+            .filter(needed::contains)
+            .map(flattening::slotOf)
+            .toArray(Slot[]::new);
     cube.roots().forEach(root -> keys.addAll(root.keys()));
   }
 
@@ -87,7 +103,10 @@ flattening = new Flattening(cube, catalog, Stream.concat(Stream.of(timeSlot), St
     }
     try {
       format.scan(record, from, to);
-if (flattening.leavesOut(readForFilter)) { filtered++; return null; }
+      if (flattening.leavesOut(readForFilter)) {
+        filtered++;
+        return null;
+      }
     } catch (Refusal unreadable) {
       return unreadable.why();
     }
@@ -102,8 +121,10 @@ if (flattening.leavesOut(readForFilter)) { filtered++; return null; }
       return rejection(cube.time().field(), timeToken, unfit);
     }
     timeSlot.value.number = time;
-String rejection = readValues();
-if (rejection == null) { rejection = flattening.fill(); }
+    String rejection = readValues();
+    if (rejection == null) {
+      rejection = flattening.fill();
+    }
     if (rejection == null) {
       append(time);
     }
@@ -111,13 +132,19 @@ if (rejection == null) { rejection = flattening.fill(); }
   }
 
   private void readForFilter(Slot slot) {
-if (slot.field.id() != Field.TIME_ID) {
-slot.isNull = slot.token.kind == Token.Kind.NULL;
-if (!slot.isNull) { slot.value.read(slot.token); }
-} else if (timeToken.kind == Token.Kind.NULL) { throw new Refusal("is missing"); } else { slot.value.number = eventTime(); }
-}
+    if (slot.field.id() != Field.TIME_ID) {
+      slot.isNull = slot.token.kind == Token.Kind.NULL;
+      if (!slot.isNull) {
+        slot.value.read(slot.token);
+      }
+    } else if (timeToken.kind == Token.Kind.NULL) {
+      throw new Refusal("is missing");
+    } else {
+      slot.value.number = eventTime();
+    }
+  }
 
-private long eventTime() {
+  private long eventTime() {
     long time = times.eventTime(timeToken);
     if (time > latest) {
       throw new Refusal(
@@ -158,7 +185,7 @@ private long eventTime() {
       }
     }
     flattening.accepted();
-rows++;
+    rows++;
   }
 
   private static String rejection(Field field, Token token, Refusal unfit) {
@@ -166,7 +193,7 @@ rows++;
   }
 
   private void beginBatch() {
-flattening.beginBatch();
+    flattening.beginBatch();
     Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
     latest = ColumnType.micros(now.plus(cube.time().maxAhead()));
     earliest = Expiry.horizon(cube, now);
@@ -184,12 +211,14 @@ flattening.beginBatch();
     for (int i = 0; i < sinks.length; i++) {
       values.put(i == 0 ? Field.TIME_ID : kept[i - 1].field.id(), sinks[i].build());
     }
-    Decoded decoded = flattening.finish(new Events(rows, values, Map.of()), pastRetention, filtered);
+    Decoded decoded =
+        flattening.finish(new Events(rows, values, Map.of()), pastRetention, filtered);
     // Under load, a short batch is followed by full ones again.
     expectedRows = Math.max(rows + MIN_EXPECTED_ROWS, expectedRows / 2);
     sinks = new ColumnSink[0];
     rows = 0;
-    pastRetention = 0; filtered = 0;
+    pastRetention = 0;
+    filtered = 0;
     return decoded;
   }
 }

@@ -1,23 +1,25 @@
 package io.tidecube.decode;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.LookupSnapshot;
 import io.tidecube.column.ColumnType;
-import java.util.function.Consumer;
-import io.tidecube.cube.Cube;
 import io.tidecube.column.Events;
 import io.tidecube.column.Field;
+import io.tidecube.cube.Cube;
 import io.tidecube.cube.FlatTable;
+import io.tidecube.segment.LookupUse;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import io.tidecube.catalog.LookupSnapshot;
-import io.tidecube.segment.LookupUse;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Fills the computed and lookup columns of the current record, and applies the cube's filter. */
 final class Flattening {
   private final Cube cube;
@@ -65,7 +67,9 @@ final class Flattening {
 
   private void addFilterInput(Field field) {
     if (!filterInputs.contains(slotOf(field))) {
-      cube.flat().derivationOf(field).ifPresent(column -> column.inputs().forEach(this::addFilterInput));
+      cube.flat()
+          .derivationOf(field)
+          .ifPresent(column -> column.inputs().forEach(this::addFilterInput));
       filterInputs.add(slotOf(field));
     }
   }

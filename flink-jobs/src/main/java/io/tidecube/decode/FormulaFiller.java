@@ -1,24 +1,26 @@
 package io.tidecube.decode;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tidecube.column.BytesDictionary;
 import io.tidecube.column.ColumnBuilder;
 import io.tidecube.column.ColumnType;
-import io.tidecube.cube.Cube;
-import io.tidecube.error.ErrorCode;
-import io.tidecube.sql.formula.EventFormula;
 import io.tidecube.column.Field;
+import io.tidecube.column.PlainColumn;
+import io.tidecube.cube.Cube;
 import io.tidecube.cube.FlatTable;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import io.tidecube.lookup.RowKey;
+import io.tidecube.sql.formula.EventFormula;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.tidecube.column.PlainColumn;
-import io.tidecube.lookup.RowKey;
-import io.tidecube.error.TidecubeException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /**
- * Fills a slot from an expression, or throws a {@link Refusal}. It remembers recent results, so that
- * inputs that repeat are evaluated once.
+ * Fills a slot from an expression, or throws a {@link Refusal}. It remembers recent results, so
+ * that inputs that repeat are evaluated once.
  */
 final class FormulaFiller implements Runnable {
   private static final int MAX_REMEMBERED = 1 << 14;
@@ -101,7 +103,8 @@ final class FormulaFiller implements Runnable {
   private static @Nullable Object storable(@Nullable Object value) {
     if (value instanceof String text && text.getBytes(UTF_8).length > ValueReader.MAX_TEXT_BYTES) {
       throw new TidecubeException(
-          ErrorCode.LIMIT_EXCEEDED, "its text is longer than " + ValueReader.MAX_TEXT_BYTES + " bytes");
+          ErrorCode.LIMIT_EXCEEDED,
+          "its text is longer than " + ValueReader.MAX_TEXT_BYTES + " bytes");
     }
     return value;
   }

@@ -1,18 +1,20 @@
 package io.tidecube.decode;
 
-import io.tidecube.column.Field;
-import io.tidecube.cube.FlatTable;
-import java.util.List;
-import io.tidecube.lookup.LookupRows;
+import static java.util.Objects.requireNonNull;
+
 import io.tidecube.catalog.LookupSnapshot;
-import io.tidecube.segment.LookupUse;
 import io.tidecube.catalog.Lookups;
+import io.tidecube.catalog.StopWritingException;
+import io.tidecube.column.Field;
+import io.tidecube.column.PlainColumn;
+import io.tidecube.cube.FlatTable;
+import io.tidecube.lookup.LookupRows;
+import io.tidecube.lookup.RowKey;
+import io.tidecube.segment.LookupUse;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.tidecube.column.PlainColumn;
-import io.tidecube.lookup.RowKey;
-import io.tidecube.catalog.StopWritingException;
-import static java.util.Objects.requireNonNull;
+
 /** Fills a lookup column. It is NULL where the key has a NULL, or matches no row. */
 final class LookupFiller implements Runnable {
   private record Version(LookupSnapshot lookup, LookupRows rows, PlainColumn values) {}

@@ -3,9 +3,10 @@ package io.tidecube.decode;
 import io.tidecube.column.BytesColumn;
 import io.tidecube.column.Field;
 import io.tidecube.column.LongColumn;
-import org.jspecify.annotations.Nullable;
 import io.tidecube.column.PlainColumn;
 import io.tidecube.lookup.RowKey;
+import org.jspecify.annotations.Nullable;
+
 /** A declared column, and its value in the current record. */
 final class Slot {
   final Field field;
@@ -25,7 +26,8 @@ final class Slot {
   void set(PlainColumn column, int row) {
     isNull = column.isNull(row);
     if (column instanceof BytesColumn texts) {
-      value.bytes.set(Token.Kind.OTHER, texts.data(), texts.offsets()[row], texts.offsets()[row + 1]);
+      value.bytes.set(
+          Token.Kind.OTHER, texts.data(), texts.offsets()[row], texts.offsets()[row + 1]);
     } else {
       value.number = ((LongColumn) column).values()[row];
     }

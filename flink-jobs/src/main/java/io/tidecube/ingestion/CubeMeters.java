@@ -28,9 +28,13 @@ final class CubeMeters implements AutoCloseable {
     records("rejected", RecordCounts::rejected);
     records("tombstone", RecordCounts::tombstones);
     records("filtered", RecordCounts::filtered);
-records("past_retention", RecordCounts::pastRetention);
-    counter("unmatched", cube, each -> each.latest().counts().unmatched().values().stream().mapToLong(Long::longValue).sum());
-counter("commits", cube, each -> each.latest().progress().sequence());
+    records("past_retention", RecordCounts::pastRetention);
+    counter(
+        "unmatched",
+        cube,
+        each ->
+            each.latest().counts().unmatched().values().stream().mapToLong(Long::longValue).sum());
+    counter("commits", cube, each -> each.latest().progress().sequence());
     counter("restarts", cube, CubeRunner::restarts);
     gauge("lag.records", cube, IngestionStatus::lag);
     gauge("lag.seconds", cube, IngestionStatus::lagSeconds);

@@ -110,8 +110,10 @@ final class CubeRunner {
             ? null
             : "Topic %s does not exist. The cube starts reading once it does."
                 .formatted(latest.cube().source().topic());
-if (awaited == null) { awaited = catalog.lookups().awaitedBy(latest.cube()).orElse(null); }
-Running current = running;
+    if (awaited == null) {
+      awaited = catalog.lookups().awaitedBy(latest.cube()).orElse(null);
+    }
+    Running current = running;
     if (current != null && !current.job.topic().equals(found)) {
       stop();
     }
@@ -149,9 +151,11 @@ Running current = running;
       return;
     }
     // A cube that starts at the end of its topic notes where that is, even while it waits.
-boolean waits = catalog.lookups().awaitedBy(latest.cube()).isPresent();
-if (waits && !awaitsLatest(latest)) { return; }
-List<StartPlan.Log> logs;
+    boolean waits = catalog.lookups().awaitedBy(latest.cube()).isPresent();
+    if (waits && !awaitsLatest(latest)) {
+      return;
+    }
+    List<StartPlan.Log> logs;
     try {
       logs = logsOf(found);
     } catch (RuntimeException failure) {
@@ -172,8 +176,10 @@ List<StartPlan.Log> logs;
       return;
     }
     catalog.commits().begin(writer, found.id(), plan.offsets(), plan.gaps());
-    if (waits) { return; }
-StreamJob job = new StreamJob(launcher.key(), writer, found);
+    if (waits) {
+      return;
+    }
+    StreamJob job = new StreamJob(launcher.key(), writer, found);
     running = new Running(job, launcher.launch(job), System.nanoTime());
   }
 

@@ -1,6 +1,5 @@
 package io.tidecube.job;
 
-import io.tidecube.segment.LookupUse;
 import static java.util.Objects.requireNonNull;
 
 import io.tidecube.catalog.RecordCounts;
@@ -10,6 +9,7 @@ import io.tidecube.catalog.StreamCommit.Range;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.kafka.Topic;
+import io.tidecube.segment.LookupUse;
 import io.tidecube.segment.Segment;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,8 +37,8 @@ final class Committer extends Stage {
   private final List<RejectBatch> rejects = new ArrayList<>();
   private RecordCounts counts = RecordCounts.NONE;
 
-/** Of all the events since the last commit, and so true of each of their segments. */
-private Map<String, LookupUse> lookups = Map.of();
+  /** Of all the events since the last commit, and so true of each of their segments. */
+  private Map<String, LookupUse> lookups = Map.of();
 
   Committer(StreamJob job) {
     this.job = job;
@@ -64,8 +64,13 @@ private Map<String, LookupUse> lookups = Map.of();
           .forEach((partition, range) -> offsets.merge(partition, range, Committer::join));
       backlog.putAll(receipt.backlog());
       rejects.addAll(receipt.rejects());
-      if (receipt.counts().accepted() > 0) { lookups = counts.accepted() == 0 ? receipt.lookups() : LookupUse.merge(lookups, receipt.lookups()); }
-counts = counts.plus(receipt.counts());
+      if (receipt.counts().accepted() > 0) {
+        lookups =
+            counts.accepted() == 0
+                ? receipt.lookups()
+                : LookupUse.merge(lookups, receipt.lookups());
+      }
+      counts = counts.plus(receipt.counts());
     } else {
       segments.add(((Parcel.Written) parcel).segment());
     }
@@ -88,7 +93,7 @@ counts = counts.plus(receipt.counts());
     checkTopic();
     long behind = backlog.values().stream().mapToLong(Long::longValue).sum();
     segments.replaceAll(segment -> segment.withLookups(lookups));
-JobServices services = job.services();
+    JobServices services = job.services();
     services
         .catalog()
         .commits()

@@ -1,10 +1,10 @@
 package io.tidecube.job;
 
-import io.tidecube.segment.LookupUse;
 import io.tidecube.catalog.RecordCounts;
 import io.tidecube.catalog.RejectBatch;
 import io.tidecube.catalog.StreamCommit;
 import io.tidecube.column.Events;
+import io.tidecube.segment.LookupUse;
 import io.tidecube.segment.Segment;
 import java.io.Serializable;
 import java.util.List;
@@ -30,7 +30,8 @@ sealed interface Parcel {
       Map<Integer, StreamCommit.Range> offsets,
       RecordCounts counts,
       List<RejectBatch> rejects,
-      Map<Integer, Long> backlog, Map<String, LookupUse> lookups)
+      Map<Integer, Long> backlog,
+      Map<String, LookupUse> lookups)
       implements Parcel, Serializable {}
 
   /** A segment whose files are durable. */

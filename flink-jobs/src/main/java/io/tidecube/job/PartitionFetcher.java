@@ -131,8 +131,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
       }
     }
     Decoded decoded = decoder.finish();
-    RecordCounts counts =
-        decoded.counts(rejects.size(), tombstones);
+    RecordCounts counts = decoded.counts(rejects.size(), tombstones);
     if (counts.total() != records.count()) {
       throw new IllegalStateException("Decoded " + counts + " of " + records.count() + " records");
     }
@@ -143,7 +142,8 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
             each ->
                 backlog.put(each.partition(), Math.max(0, consumer.currentLag(each).orElse(0))));
     return new Fetched(
-        decoded.events(), new Parcel.Receipt(offsets, counts, RejectBatch.pack(rejects), backlog, decoded.lookups()));
+        decoded.events(),
+        new Parcel.Receipt(offsets, counts, RejectBatch.pack(rejects), backlog, decoded.lookups()));
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.tidecube.access;
 
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.catalog.Tables;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A caller whose credentials have been checked, and what they could do at that moment. Take a new
  * one from {@link Access} for each request.
  *
- * @param cubeUuids the cubes that they may read, or null for all
+ * @param cubeUuids the cubes and lookups that they may read, or null for all
  */
 public record Identity(String name, boolean operator, @Nullable Set<String> cubeUuids) {
   /** Whoever reaches a server that has no users, which listens on loopback only. */
@@ -18,6 +19,16 @@ public record Identity(String name, boolean operator, @Nullable Set<String> cube
 
   public boolean mayRead(CubeSnapshot cube) {
     return cubeUuids == null || cubeUuids.contains(cube.uuid());
+  }
+
+  /** All the cubes and lookups that this caller may know of, at one moment. */
+  public Tables tables(Catalog catalog) {
+    Tables all = catalog.tables();
+    return new Tables(
+        all.cubes().stream().filter(this::mayRead).toList(),
+        all.lookups().stream()
+            .filter(lookup -> cubeUuids == null || cubeUuids.contains(lookup.uuid()))
+            .toList());
   }
 
   /** All the cubes that this caller may know of, by name. */

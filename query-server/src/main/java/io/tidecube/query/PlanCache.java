@@ -2,15 +2,20 @@ package io.tidecube.query;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.catalog.LookupSnapshot;
+import io.tidecube.catalog.Tables;
+import io.tidecube.cube.Lookup;
 import io.tidecube.query.pushdown.CubeTable;
+import io.tidecube.query.pushdown.LookupTable;
+import io.tidecube.sql.SqlTable;
 import io.tidecube.sql.SqlType;
 import io.tidecube.sql.plan.Plan;
 import io.tidecube.sql.plan.SqlPlanner;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * Plans by their text and by the cubes that the caller can see, which are all that they can name.
+ * Plans by their text and by the tables that the caller can see, which are all that they can name.
  */
 final class PlanCache {
   private static final long MAX_CACHED_CHARACTERS = 1_000_000;
@@ -19,9 +24,11 @@ final class PlanCache {
 
   private record Definition(String uuid, int version) {}
 
+  private record Visible(List<Definition> cubes, List<Lookup> lookups) {}
+
   private record Key(SqlPlanner planner, String sql, List<SqlType> declared) {}
 
-  private final Cache<List<Definition>, SqlPlanner> planners =
+  private final Cache<Visible, SqlPlanner> planners =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_PLANNERS).build();
   private final Cache<Key, Plan> plans =
       Caffeine.newBuilder()
@@ -31,14 +38,21 @@ final class PlanCache {
               (key, plan) -> key.sql.length() + key.declared.size() + CHARACTERS_OF_OVERHEAD)
           .build();
 
-  Plan plan(String sql, List<SqlType> declared, List<CubeSnapshot> visible) {
+  Plan plan(String sql, List<SqlType> declared, Tables visible) {
+    List<Lookup> lookups = visible.lookups().stream().map(LookupSnapshot::lookup).toList();
     SqlPlanner planner =
         planners.get(
-            visible.stream()
-                .map(cube -> new Definition(cube.uuid(), cube.definitionVersion()))
-                .toList(),
+            new Visible(
+                visible.cubes().stream()
+                    .map(cube -> new Definition(cube.uuid(), cube.definitionVersion()))
+                    .toList(),
+                lookups),
             unused ->
-                new SqlPlanner(visible.stream().map(cube -> new CubeTable(cube.cube())).toList()));
+                new SqlPlanner(
+                    Stream.<SqlTable>concat(
+                            visible.cubes().stream().map(cube -> new CubeTable(cube.cube())),
+                            lookups.stream().map(LookupTable::new))
+                        .toList()));
     return plans.get(new Key(planner, sql, declared), unused -> planner.plan(sql, declared));
   }
 }

@@ -7,11 +7,15 @@ import io.tidecube.access.Identity;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.CubeState;
+import io.tidecube.catalog.LookupSnapshot;
+import io.tidecube.catalog.Tables;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.query.pushdown.CubeAccess;
 import io.tidecube.query.pushdown.CubeScans;
 import io.tidecube.query.pushdown.CubeTable;
+import io.tidecube.query.pushdown.LookupTable;
+import io.tidecube.query.pushdown.PinnedLookups;
 import io.tidecube.query.pushdown.Trace;
 import io.tidecube.query.scan.Scanner;
 import io.tidecube.segment.PartReader;
@@ -34,7 +38,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Answers SQL over the cubes of a catalog. Each query sees one snapshot of them. Thread-safe. */
+/**
+ * Answers SQL over the cubes and lookups of a catalog. Each query sees one snapshot of them.
+ * Thread-safe.
+ */
 public final class QueryService implements AutoCloseable {
   private static final List<SqlColumn> EXPLAIN_COLUMNS =
       List.of(new SqlColumn("QUERY PLAN", SqlType.TEXT));
@@ -71,7 +78,7 @@ public final class QueryService implements AutoCloseable {
   public void warmUp() {
     plans.plan(
         "SELECT n % 2, COUNT(*) FROM generate_series(1, 2) n WHERE now() > '2020-01-01' GROUP BY 1 ORDER BY 2 LIMIT 1",
-        List.of(), List.of());
+        List.of(), new Tables(List.of(), List.of()));
   }
 
   /** Plans a query without running it. */
@@ -81,7 +88,7 @@ public final class QueryService implements AutoCloseable {
 
   /** The same, with {@link QueryRequest#parameterTypes}. */
   public Description describe(String sql, List<SqlType> parameterTypes, Identity caller) {
-    Plan plan = plans.plan(sql, parameterTypes, caller.cubes(catalog));
+    Plan plan = plans.plan(sql, parameterTypes, caller.tables(catalog));
     return new Description(
         plan.parameterTypes(), plan.explain() ? EXPLAIN_COLUMNS : plan.columns());
   }
@@ -130,12 +137,17 @@ public final class QueryService implements AutoCloseable {
 
   private QueryResult answer(Execution execution) {
     QueryRequest request = execution.request();
-    List<CubeSnapshot> visible = request.caller().cubes(catalog);
+    Tables visible = request.caller().tables(catalog);
     Plan plan = plans.plan(request.sql(), request.parameterTypes(), visible);
     List<CubeSnapshot> named =
         plan.tables().stream()
             .filter(CubeTable.class::isInstance)
-            .flatMap(table -> visible.stream().filter(cube -> cube.name().equals(table.name())))
+            .flatMap(
+                table -> visible.cubes().stream().filter(cube -> cube.name().equals(table.name())))
+            .toList();
+    List<LookupSnapshot> lookups =
+        visible.lookups().stream()
+            .filter(lookup -> plan.tables().contains(new LookupTable(lookup.lookup())))
             .toList();
     ZoneId zone =
         request.zone() != null
@@ -143,12 +155,13 @@ public final class QueryService implements AutoCloseable {
             : named.isEmpty() ? ZoneOffset.UTC : named.get(0).cube().time().zone();
 
     Supplier<ResultCache.Entry> compute =
-        () -> execution.admitted(admission, check -> run(plan, named, zone, request, check));
+        () ->
+            execution.admitted(admission, check -> run(plan, named, lookups, zone, request, check));
     boolean cacheable =
         request.useCache()
             && !plan.explain()
-            && !named.isEmpty()
-            && named.size() == plan.tables().size();
+            && !plan.tables().isEmpty()
+            && named.size() + lookups.size() == plan.tables().size();
     ResultCache.Entry entry =
         cacheable
             ? results.get(
@@ -156,7 +169,8 @@ public final class QueryService implements AutoCloseable {
                     plan,
                     zone,
                     request.parameters(),
-                    named.stream().map(CubeSnapshot::version).toList()),
+                    named.stream().map(CubeSnapshot::version).toList(),
+                    lookups),
                 execution::checkCancelled,
                 compute)
             : compute.get();
@@ -175,6 +189,7 @@ public final class QueryService implements AutoCloseable {
   private ResultCache.Entry run(
       Plan plan,
       List<CubeSnapshot> named,
+      List<LookupSnapshot> lookups,
       ZoneId zone,
       QueryRequest request,
       Runnable checkCancelled) {
@@ -185,6 +200,7 @@ public final class QueryService implements AutoCloseable {
     CubeAccess access =
         new CubeAccess(
             cube -> requireNonNull(segments.get(cube.name())),
+            new PinnedLookups(lookups, catalog.lookups()),
             reader,
             scanner,
             request.useCache() && !plan.explain(),

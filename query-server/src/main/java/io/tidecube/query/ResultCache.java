@@ -2,6 +2,7 @@ package io.tidecube.query;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.tidecube.catalog.LookupSnapshot;
 import io.tidecube.query.pushdown.Trace;
 import io.tidecube.sql.plan.Plan;
 import java.time.Duration;
@@ -22,8 +23,13 @@ import org.jspecify.annotations.Nullable;
 final class ResultCache {
   private static final int VALUE_BYTES = 48;
 
-  /** A plan is compared by identity, and belongs to one list of visible cubes. */
-  record Key(Plan plan, ZoneId zone, List<@Nullable Object> parameters, List<Long> cubeVersions) {}
+  /** A plan is compared by identity, and belongs to one list of visible tables. */
+  record Key(
+      Plan plan,
+      ZoneId zone,
+      List<@Nullable Object> parameters,
+      List<Long> cubeVersions,
+      List<LookupSnapshot> lookups) {}
 
   /**
    * A result, with what it needed of each cube, and whether it would be the same at another time. A

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * When a lookup's mapping from key to one column last changed. A missing key maps to NULL.
  *
- * @param changedIn the last version that gave a key of the version before it another value
+ * @param changedIn the last version that removed a key, or gave one another value
  * @param addedIn the last version that added a key with a value
  * @param hasNulls whether any current row lacks a value
  */
@@ -66,7 +66,11 @@ public record ColumnHistory(long changedIn, long addedIn, boolean hasNulls) {
       }
     }
     return new ColumnHistory(
-        changed || kept < valuesIn(old) ? version : changedIn,
+        changed
+                || kept < valuesIn(old)
+                || IntStream.of(formerRows).filter(row -> row >= 0).count() < old.size()
+            ? version
+            : changedIn,
         added ? version : addedIn,
         valuesIn(values) < values.size());
   }

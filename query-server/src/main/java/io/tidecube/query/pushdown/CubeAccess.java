@@ -17,6 +17,7 @@ import java.util.function.Function;
  */
 public record CubeAccess(
     Function<Cube, List<Segment>> segments,
+    PinnedLookups lookups,
     PartReader reader,
     Scanner scanner,
     boolean cachePartials,

@@ -133,7 +133,7 @@ record CubeRelation(
         joins);
   }
 
-  private CubeRelation withColumns(List<RexNode> others) {
+  CubeRelation withColumns(List<RexNode> others) {
     return new CubeRelation(cube, raw, fields, others, conditions, joins);
   }
 

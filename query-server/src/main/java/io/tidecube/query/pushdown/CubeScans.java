@@ -35,10 +35,15 @@ public final class CubeScans implements Scans {
     }
     CubeRelation relation = CubeRelation.of(node);
     if (relation == null) {
-      return null;
+      return access.lookups().rowsOf(node);
     }
     EventListing listing = new EventListing(relation, access, interpreter);
     return new DuplicateUse(root).matters(node) ? listing.all() : listing.eachOnce();
+  }
+
+  @Override
+  public @Nullable Index indexOf(RelNode node, List<RexNode> keys) {
+    return access.lookups().indexOf(node, keys);
   }
 
   private @Nullable List<Object[]> aggregated(Aggregate aggregate, Interpreter interpreter) {
@@ -52,8 +57,27 @@ public final class CubeScans implements Scans {
         () ->
             counters != null && counters.isTheOnlyWay()
                 ? counters.everyRow()
-                : new CubeAggregate(aggregate, relation, access, interpreter).rows(),
+                : rolledUp(aggregate, relation, interpreter),
         () -> new CubeAggregate(aggregate, relation.fromRaw(), access, interpreter).rows());
+  }
+
+  /**
+   * Joins see the lookups' current rows where they can, and otherwise the cube's lookup columns.
+   */
+  private List<Object[]> rolledUp(
+      Aggregate aggregate, CubeRelation relation, Interpreter interpreter) {
+    try {
+      return new CubeAggregate(aggregate, relation, access, interpreter).rows();
+    } catch (TidecubeException refusal) {
+      CubeRelation flat =
+          refusal.code() == ErrorCode.CANNOT_ANSWER
+              ? FlatJoins.replace(aggregate, relation, access, interpreter)
+              : null;
+      if (flat == null) {
+        throw refusal;
+      }
+      return new CubeAggregate(aggregate, flat, access, interpreter).rows();
+    }
   }
 
   /** Tries the second way if the cube's roll-ups cannot answer and it keeps raw events. */

@@ -1,12 +1,17 @@
 package io.tidecube.query.pushdown;
 
+import io.tidecube.column.ColumnType;
 import io.tidecube.column.Field;
 import io.tidecube.cube.Cube;
+import io.tidecube.cube.FlatTable;
 import io.tidecube.cube.TopN;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.measure.Measure;
+import io.tidecube.segment.Segment;
+import java.time.LocalDate;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -97,5 +102,26 @@ final class Refusals {
 
   private static TidecubeException refusal(Cube cube, String rest) {
     return new TidecubeException(ErrorCode.CANNOT_ANSWER, "Cube " + cube.name() + " " + rest);
+  }
+
+  /** Names the whole days that hold the stale segments. */
+  static TidecubeException staleLookup(
+      Cube cube, Field field, FlatTable.Join join, List<Segment> stale) {
+    ZoneId zone = cube.time().zone();
+    long first = stale.stream().mapToLong(Segment::minTime).min().orElseThrow();
+    long last = stale.stream().mapToLong(Segment::maxTime).max().orElseThrow();
+    return refusal(
+        cube,
+        "cannot join %s on %s, which is not a dimension: %s.%s has changed since the column %s was filled from it. Run: tidecube refresh %s --from %s --to %s. Or select %s itself, for the values as they were."
+            .formatted(
+                join.lookup(),
+                join.by(),
+                join.lookup(),
+                join.column(),
+                field,
+                cube.name(),
+                LocalDate.ofInstant(ColumnType.instant(first), zone),
+                LocalDate.ofInstant(ColumnType.instant(last), zone).plusDays(1),
+                field));
   }
 }

@@ -181,7 +181,7 @@ final class Frame {
     int count = 1;
 
     void add(int[] more, int moreCount) {
-      if (count == 1) {
+      if (count == 1 && moreCount <= Math.max(MIN_DIRECT_COMBINATIONS, 16L * selection.count())) {
         codes = more;
         count = moreCount;
         return;

@@ -3,8 +3,9 @@ package io.tidecube.sql.formula;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.Field;
 import io.tidecube.cube.FormulaChecker;
-import java.util.List;
 import java.time.ZoneOffset;
+import java.util.List;
+
 /** Checks a cube file's expressions by compiling them as ingestion will. */
 public final class DialectChecker implements FormulaChecker {
   @Override

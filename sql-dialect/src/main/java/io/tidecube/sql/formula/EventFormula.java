@@ -1,35 +1,36 @@
 package io.tidecube.sql.formula;
 
-import org.apache.calcite.rex.RexOver;
-import java.math.BigDecimal;
-import io.tidecube.sql.function.Calls;
-import io.tidecube.sql.value.Casts;
 import io.tidecube.column.ColumnType;
-import io.tidecube.error.ErrorCode;
-import io.tidecube.sql.Expression;
 import io.tidecube.column.Field;
-import java.time.Instant;
-import io.tidecube.sql.run.Interpreter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import io.tidecube.sql.Expression;
+import io.tidecube.sql.Session;
+import io.tidecube.sql.SqlColumn;
+import io.tidecube.sql.SqlTable;
+import io.tidecube.sql.SqlType;
+import io.tidecube.sql.function.Calls;
+import io.tidecube.sql.function.ScalarFunction;
 import io.tidecube.sql.plan.Plan;
-import org.apache.calcite.rel.core.Project;
+import io.tidecube.sql.plan.SqlPlanner;
+import io.tidecube.sql.run.Interpreter;
+import io.tidecube.sql.value.Casts;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
-import java.math.RoundingMode;
-import io.tidecube.sql.function.ScalarFunction;
-import io.tidecube.sql.Session;
-import io.tidecube.sql.SqlColumn;
-import io.tidecube.sql.plan.SqlPlanner;
-import io.tidecube.sql.SqlTable;
-import io.tidecube.sql.SqlType;
-import org.apache.calcite.rel.core.TableScan;
-import io.tidecube.error.TidecubeException;
-import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
 /** An expression over the fields of one event, with its result as a column's type. */
 public final class EventFormula {
   /** On a line of its own, an expression may end in a comment, and keeps its column numbers. */

@@ -113,6 +113,11 @@ public final class Interpreter {
     return rows;
   }
 
+  /** See {@link Scans#indexOf}. */
+  public Scans.@Nullable Index indexOf(RelNode node, List<RexNode> keys) {
+    return execution.scans.indexOf(node, keys);
+  }
+
   @Nullable List<Object[]> offer(RelNode node) {
     if (node instanceof TableScan scan && SqlTable.of(scan) instanceof SystemTable table) {
       return table.rows(session());

@@ -101,12 +101,38 @@ final class Joins {
         onPairs.add(condition);
       }
     }
-    return match(
-        join,
-        filtered(join.getLeft(), onLeft),
-        filtered(join.getRight(), onRight),
-        keys,
-        allOf(onPairs));
+    Scans.Index ofRight =
+        type.generatesNullsOnLeft() ? null : interpreter.indexOf(join.getRight(), keys.rightNodes);
+    Scans.Index ofLeft =
+        type.generatesNullsOnRight() ? null : interpreter.indexOf(join.getLeft(), keys.leftNodes);
+    List<Object[]> left;
+    List<Object[]> right;
+    if (ofRight == null && ofLeft != null) {
+      right = filtered(join.getRight(), onRight);
+      left = keep(sought(join.getLeft(), ofLeft, right, keys.right), onLeft);
+    } else {
+      left = filtered(join.getLeft(), onLeft);
+      right =
+          ofRight == null
+              ? filtered(join.getRight(), onRight)
+              : keep(sought(join.getRight(), ofRight, left, keys.left), onRight);
+    }
+    return match(join, left, right, keys, allOf(onPairs));
+  }
+
+  /** Only those rows of an indexed node that the other side's keys can match. */
+  private List<Object[]> sought(
+      RelNode node, Scans.Index index, List<Object[]> others, List<Expression> keys) {
+    BitSet found = new BitSet();
+    long steps = 0;
+    for (Object[] other : others) {
+      interpreter.step(++steps);
+      int row = index.find(keys.stream().map(key -> key.evaluate(other)).toArray());
+      if (row >= 0) {
+        found.set(row);
+      }
+    }
+    return found.stream().mapToObj(interpreter.run(node)::get).toList();
   }
 
   private static boolean isLeft(RexNode node, int width) {
@@ -179,6 +205,8 @@ final class Joins {
     final int width;
     final List<Expression> left = new ArrayList<>();
     final List<Expression> right = new ArrayList<>();
+    final List<RexNode> leftNodes = new ArrayList<>();
+    final List<RexNode> rightNodes = new ArrayList<>();
     final BitSet nullsMatch = new BitSet();
 
     Keys(int width) {
@@ -192,8 +220,10 @@ final class Joins {
         List<RexNode> operands = ((RexCall) condition).getOperands();
         if (isLeft(operands.get(side), width) && isRight(operands.get(1 - side), width)) {
           nullsMatch.set(left.size(), !condition.isA(SqlKind.EQUALS));
+          leftNodes.add(operands.get(side));
+          rightNodes.add(RexUtil.shift(operands.get(1 - side), -width));
           left.add(interpreter.compile(operands.get(side)));
-          right.add(interpreter.compile(RexUtil.shift(operands.get(1 - side), -width)));
+          right.add(interpreter.compile(rightNodes.get(right.size())));
           return true;
         }
       }
