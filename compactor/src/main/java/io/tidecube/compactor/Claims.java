@@ -50,7 +50,7 @@ final class Claims {
     this.catalog = catalog;
   }
 
-  /** Claims what a planner makes of a cube's free segments, if anything. */
+  /** Claims what a planner makes of a cube's free segments above any open cut, if anything. */
   synchronized Optional<Claim> tryClaim(
       String uuid, BiFunction<CubeSnapshot, List<Segment>, List<Task>> planner) {
     Optional<CubeSnapshot> cube = catalog.findByUuid(uuid);
@@ -63,11 +63,14 @@ final class Claims {
             .flatMap(task -> task.inputs().stream())
             .map(Piece::id)
             .collect(Collectors.toSet());
+    long cut = catalog.cuts().latest(uuid);
     List<Task> tasks =
         planner.apply(
             cube.get(),
             cube.get().segments().stream()
-                .filter(segment -> !taken.contains(segment.id()))
+                .filter(
+                    segment ->
+                        !taken.contains(segment.id()) && segment.lineage().firstSequence() > cut)
                 .toList());
     return tasks.isEmpty() ? Optional.empty() : Optional.of(hold(cube.get(), tasks));
   }

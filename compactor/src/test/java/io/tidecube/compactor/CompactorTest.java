@@ -11,7 +11,7 @@ import io.tidecube.catalog.CommittedFiles;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.InputsAlreadyReplacedException;
 import io.tidecube.catalog.Job;
-import io.tidecube.catalog.Segments;
+import io.tidecube.catalog.Ledger;
 import io.tidecube.catalog.StoreAddress;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.LongColumn;
@@ -369,12 +369,12 @@ class CompactorTest {
     catalog.jobs().submit("sales", compact(Level.MONTH));
     jobRunner().runOne();
     commitDaysAgo(0, 0, 11);
-    catalog.cubes().apply(FILE + "retention: 10d");
+    catalog.cubes().apply(FILE + "retention: 10d", true);
     settle();
     sent.headMap(ColumnType.micros(Instant.parse("2026-03-08T00:00:00Z"))).clear();
     assertNothingLostOrLeftOver();
-    assertThat(catalog.segments().ledger(sales.snapshot().uuid()))
-        .extracting(Segments.LedgerEntry::events)
+    assertThat(catalog.ledger().of(sales.snapshot().uuid()).entries())
+        .extracting(Ledger.Entry::removed)
         .containsExactly(4L);
   }
 

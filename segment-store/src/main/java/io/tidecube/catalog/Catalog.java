@@ -118,6 +118,18 @@ public final class Catalog implements AutoCloseable {
     return new Loads(database);
   }
 
+  public Cuts cuts() {
+    return new Cuts(database);
+  }
+
+  public Ledger ledger() {
+    return new Ledger(database);
+  }
+
+  public TopicMarks topicMarks() {
+    return new TopicMarks(database);
+  }
+
   public Rejects rejects() {
     return new Rejects(database);
   }

@@ -1,6 +1,8 @@
 package io.tidecube.catalog;
 
 import io.tidecube.cube.Cube;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import java.util.Optional;
 
 /** A cube's own row: all that changes often. */
@@ -57,6 +59,17 @@ record CubeRow(
     return Json.read(
         transaction.texts("SELECT definition FROM definitions WHERE cube = ?", uuid).get(0),
         Cube.class);
+  }
+
+  RecordCounts counts() {
+    return progress.counts();
+  }
+
+  /** Refuses the work of a job that began under another definition. */
+  void checkDefinition(int used) {
+    if (definitionVersion != used) {
+      throw new TidecubeException(ErrorCode.CONFLICT, Jobs.REDEFINED);
+    }
   }
 
   void save(Transaction transaction, StreamProgress next) {

@@ -21,11 +21,24 @@ public final class Cubes {
   public enum Outcome {
     CREATED,
     UPDATED,
+    /** Its data is gone, and it reads its topic as a new cube does. */
+    RESTARTED,
     UNCHANGED
   }
 
-  /** The outcome, and the definition now in force. */
-  public record Applied(Outcome outcome, String uuid, Cube cube, int definitionVersion) {}
+  /**
+   * The outcome, and the definition now in force.
+   *
+   * @param changes how it differs from the one before
+   * @param losses those changes that destroy stored data
+   */
+  public record Applied(
+      Outcome outcome,
+      String uuid,
+      Cube cube,
+      int definitionVersion,
+      List<String> changes,
+      List<String> losses) {}
 
   private final Database database;
   private final Snapshots snapshots;
@@ -37,6 +50,12 @@ public final class Cubes {
 
   /** As {@link #apply(String)}, for a caller that has named the cube apart from its file. */
   public Applied apply(String name, String cubeFile) {
+    checkName(name, cubeFile);
+    return apply(cubeFile);
+  }
+
+  /** Refuses a file that was sent under a name other than its own. */
+  public static void checkName(String name, String cubeFile) {
     String declared = CubeFile.nameOf(cubeFile);
     if (!declared.equalsIgnoreCase(name)) {
       throw new TidecubeException(
@@ -47,7 +66,12 @@ public final class Cubes {
               + name
               + ". Use one name for both.");
     }
-    return apply(cubeFile);
+  }
+
+  /** What applying a file with force would give. Nothing changes. */
+  public Applied preview(String cubeFile) {
+    String name = check(cubeFile);
+    return database.rehearse(transaction -> apply(transaction, name, cubeFile, true));
   }
 
   /** Creates the cube that a file names, or changes it. A paused or failed cube stays so. */
@@ -57,13 +81,22 @@ public final class Cubes {
 
   /** With {@code force}, the change may destroy stored data. */
   public Applied apply(String cubeFile, boolean force) {
-    // Faults are found, and SQL's classes loaded, before other writers are held up.
-    Cube fresh = CubeFile.parse(cubeFile, null, database.lookUp(Lookups::definitions));
-    return database.write(
-        transaction ->
-            uuidOf(transaction, fresh.name())
-                .map(uuid -> update(transaction, uuid, cubeFile, force))
-                .orElseGet(() -> create(transaction, cubeFile)));
+    String name = check(cubeFile);
+    return database.write(transaction -> apply(transaction, name, cubeFile, force));
+  }
+
+  /**
+   * Gives the cube's name. Faults are found, and SQL's classes loaded, before writers are held up.
+   */
+  private String check(String cubeFile) {
+    return CubeFile.parse(cubeFile, null, database.lookUp(Lookups::definitions)).name();
+  }
+
+  private static Applied apply(
+      Transaction transaction, String name, String cubeFile, boolean force) {
+    return uuidOf(transaction, name)
+        .map(uuid -> update(transaction, uuid, cubeFile, force))
+        .orElseGet(() -> create(transaction, cubeFile));
   }
 
   private static Applied create(Transaction transaction, String cubeFile) {
@@ -80,7 +113,7 @@ public final class Cubes {
         Json.write(StreamProgress.NONE));
     transaction.update("INSERT INTO definitions VALUES (?, ?, '[]')", uuid, Json.write(cube));
     CubeRow.changed(transaction, uuid);
-    return new Applied(Outcome.CREATED, uuid, cube, 1);
+    return new Applied(Outcome.CREATED, uuid, cube, 1, List.of(), List.of());
   }
 
   private static Applied update(
@@ -89,12 +122,37 @@ public final class Cubes {
     Cube before = CubeRow.definition(transaction, uuid);
     Cube after = CubeFile.parse(cubeFile, before, Lookups.definitions(transaction));
     if (after.meansTheSameAs(before)) {
-      return new Applied(Outcome.UNCHANGED, uuid, before, row.definitionVersion());
+      return new Applied(
+          Outcome.UNCHANGED, uuid, before, row.definitionVersion(), List.of(), List.of());
     }
     CubeChange change = new CubeChange(before, after);
+    List<String> losses = List.of();
     if (!transaction.texts("SELECT id FROM segments WHERE cube = ? LIMIT 1", uuid).isEmpty()) {
       change.checkAgainstStoredData(force);
+      losses = change.losses();
+      if (change.startsAfresh()) {
+        Applied fresh = restart(transaction, row, cubeFile);
+        return new Applied(
+            Outcome.RESTARTED,
+            fresh.uuid,
+            fresh.cube,
+            fresh.definitionVersion,
+            change.describe(),
+            losses);
+      }
       Segments.reshape(transaction, uuid, before, after);
+    } else if (!force
+        && change.shortensRejects()
+        && !transaction.texts("SELECT cube FROM rejects WHERE cube = ? LIMIT 1", uuid).isEmpty()) {
+      change.checkAgainstStoredData(false);
+    }
+    Jobs.failLoads(transaction, uuid);
+    before.distinctFields().stream()
+        .filter(field -> !after.distinctFields().contains(field))
+        .forEach(field -> Dictionaries.drop(transaction, uuid, field.id()));
+    TopicMarks.change(transaction, uuid, row.progress(), change);
+    if (!change.keepsTopic()) {
+      TopicMarks.forget(transaction, uuid, TopicMarks.Kind.values());
     }
     if (!change.keepsSegmentsValid()) {
       transaction.update("UPDATE definitions SET plan = '[]' WHERE cube = ?", uuid);
@@ -108,19 +166,34 @@ public final class Cubes {
     row.save(
         transaction,
         change.keepsTopic() ? row.progress() : row.progress().movedTo(null, Map.of(), List.of()));
-    return new Applied(Outcome.UPDATED, uuid, after, row.definitionVersion() + 1);
+    return new Applied(
+        Outcome.UPDATED, uuid, after, row.definitionVersion() + 1, change.describe(), losses);
+  }
+
+  /** Puts a new cube in an old one's place. It has the same readers, and is paused if that was. */
+  private static Applied restart(Transaction transaction, CubeRow old, String cubeFile) {
+    List<String> readers =
+        transaction.texts("SELECT holder FROM grants WHERE cube = ?", old.uuid());
+    drop(transaction, old.uuid());
+    Applied fresh = create(transaction, cubeFile);
+    readers.forEach(
+        reader -> transaction.update("INSERT INTO grants VALUES (?, ?)", reader, fresh.uuid));
+    if (old.state().mode() == Mode.PAUSED) {
+      enter(transaction, fresh.uuid, Mode.PAUSED, null, false);
+    }
+    return fresh;
   }
 
   /** Forgets a cube at once. Its files stay for the queries that are running. */
   public void drop(String name) {
-    database.change(
-        transaction -> {
-          String uuid = existing(transaction, name);
-          CommittedFiles.retireAll(transaction, uuid);
-          Jobs.cancelAll(transaction, uuid);
-          transaction.update("DELETE FROM cubes WHERE uuid = ?", uuid);
-          CubeRow.changed(transaction, uuid);
-        });
+    database.change(transaction -> drop(transaction, existing(transaction, name)));
+  }
+
+  private static void drop(Transaction transaction, String uuid) {
+    CommittedFiles.retireAll(transaction, uuid);
+    Jobs.cancelAll(transaction, uuid);
+    transaction.update("DELETE FROM cubes WHERE uuid = ?", uuid);
+    CubeRow.changed(transaction, uuid);
   }
 
   /** No record is committed after this returns. Queries and compaction go on. */

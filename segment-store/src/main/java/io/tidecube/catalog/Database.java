@@ -75,6 +75,15 @@ final class Database implements AutoCloseable {
 
   /** Commits all of the work or, if it throws, none. */
   <T> T write(Function<Transaction, T> work) {
+    return write(work, Transaction::commit);
+  }
+
+  /** Runs work as {@link #write} does, and keeps none of it. */
+  <T> T rehearse(Function<Transaction, T> work) {
+    return write(work, transaction -> transaction.execute("ROLLBACK"));
+  }
+
+  private <T> T write(Function<Transaction, T> work, Consumer<Transaction> ending) {
     writing.lock();
     try {
       return lookUp(
@@ -87,7 +96,7 @@ final class Database implements AutoCloseable {
                   "The store was replaced by another. Restart this process.");
             }
             T result = work.apply(transaction);
-            transaction.commit();
+            ending.accept(transaction);
             return result;
           });
     } finally {

@@ -88,6 +88,16 @@ public final class Dictionaries {
         });
   }
 
+  /** Forgets a field's dictionary. Every writer that may hold it must be fenced. */
+  static void drop(Transaction transaction, String uuid, int fieldId) {
+    String where = " WHERE cube = ? AND field = ?";
+    transaction
+        .texts("SELECT path FROM dictionary_files" + where, uuid, fieldId)
+        .forEach(path -> CommittedFiles.retire(transaction, uuid, path));
+    transaction.update("DELETE FROM dictionary_files" + where, uuid, fieldId);
+    transaction.update("DELETE FROM dictionaries" + where, uuid, fieldId);
+  }
+
   private static void insert(
       Transaction transaction, Writer writer, int fieldId, long position, DictionaryFile added) {
     transaction.update(

@@ -19,7 +19,10 @@ public final class Jobs {
   private static final int MAX_WAITING = 200;
   private static final String FREE =
       "SELECT * FROM jobs WHERE ended_at IS NULL AND resumable = 1 AND (lease IS NULL OR lease NOT IN (SELECT id FROM leases))"
-          + " ORDER BY number LIMIT 1";
+          + " AND cube NOT IN (SELECT cutter.cube "
+          + Cuts.OPEN
+          + ") ORDER BY number LIMIT 1";
+  static final String REDEFINED = "The cube's definition changed while this job ran. Run it again.";
 
   private final Database database;
 
@@ -62,6 +65,9 @@ public final class Jobs {
               lease,
               transaction.now(),
               lease == null ? 1 : 0);
+          if (request.kind() == Job.Kind.REFRESH) {
+            Cuts.open(transaction, uuid, id);
+          }
           return get(transaction, id);
         });
   }
@@ -98,6 +104,37 @@ public final class Jobs {
         "The cube was dropped.",
         transaction.now(),
         cubeUuid);
+  }
+
+  /**
+   * Ends the job of a lease along with its last commit, so that it cannot be seen to fail after.
+   */
+  static void succeed(Transaction transaction, String lease, String result) {
+    transaction.update(
+        "UPDATE jobs SET state = ?, result = ?, ended_at = ?, progress = 1 WHERE lease = ? AND ended_at IS NULL",
+        State.SUCCEEDED,
+        result,
+        transaction.now(),
+        lease);
+  }
+
+  /**
+   * Fails and fences a cube's running jobs that decode events, since its definition has changed.
+   */
+  static void failLoads(Transaction transaction, String cubeUuid) {
+    String running = " WHERE cube = ? AND resumable = 0 AND state = ?";
+    transaction.update(
+        "DELETE FROM leases WHERE id IN (SELECT lease FROM jobs" + running + ")",
+        cubeUuid,
+        State.RUNNING);
+    transaction.update(
+        "UPDATE jobs SET state = ?, error = ?, error_code = ?, ended_at = ?" + running,
+        State.FAILED,
+        REDEFINED,
+        ErrorCode.CONFLICT,
+        transaction.now(),
+        cubeUuid,
+        State.RUNNING);
   }
 
   /** Fails the jobs that nobody can pick up, and whose lease has ended. */

@@ -65,7 +65,14 @@ public final class Loads {
         transaction -> {
           String uuid = writer.cubeUuid();
           long sequence =
-              add(transaction, writer, definitionVersion, file.counts(), segments, rejects);
+              add(
+                  transaction,
+                  writer,
+                  definitionVersion,
+                  file.counts(),
+                  segments,
+                  rejects,
+                  file.times());
           if (earlier(transaction, uuid, file.content(), file.folders()).stream()
               .anyMatch(other -> other.times().overlaps(file.times()))) {
             throw new TidecubeException(
@@ -98,25 +105,26 @@ public final class Loads {
       int definitionVersion,
       RecordCounts counts,
       List<Segment> segments,
-      List<RejectBatch> rejects) {
+      List<RejectBatch> rejects,
+      TimeRanges times) {
     if (segments.stream().mapToLong(Segment::events).sum() != counts.accepted()
         || rejects.stream().mapToLong(RejectBatch::size).sum() != counts.rejected()) {
       throw new IllegalArgumentException("The segments and rejects do not make " + counts);
     }
     CubeRow row = CubeRow.checked(transaction, writer);
     Jobs.checkNotEnded(transaction, writer.lease());
-    if (row.definitionVersion() != definitionVersion) {
-      throw new TidecubeException(
-          ErrorCode.CONFLICT, "The cube's definition changed while this job ran. Run it again.");
-    }
+    row.checkDefinition(definitionVersion);
     StreamProgress after = row.progress().loaded(counts, transaction.now());
+    long sequence = Cuts.sequenceFor(transaction, writer, after.sequence());
     segments.forEach(
-        segment -> Segments.insert(transaction, row.uuid(), segment.committedAs(after.sequence())));
+        segment -> Segments.insert(transaction, row.uuid(), segment.committedAs(sequence)));
     Segments.filesOf(segments)
         .forEach((path, bytes) -> CommittedFiles.add(transaction, writer, path, bytes));
-    Rejects.insert(transaction, row.uuid(), row.progress().counts().rejected() + 1, rejects);
+    Rejects.insert(
+        transaction, row.uuid(), row.progress().counts().rejected() + 1, rejects, sequence, times);
+    Ledger.enterAdded(transaction, writer, sequence, Ledger.Kind.BACKFILL, segments);
     row.save(transaction, after);
-    return after.sequence();
+    return sequence;
   }
 
   static void record(Transaction transaction, String uuid, long sequence, LoadedFile file) {

@@ -35,11 +35,18 @@ final class Schema {
         PRIMARY KEY (cube, field, position));
       CREATE TABLE IF NOT EXISTS rejects (
         cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, first_number BIGINT NOT NULL,
-        committed_at BIGINT NOT NULL, records BYTEA NOT NULL, PRIMARY KEY (cube, first_number));
+        committed_at BIGINT NOT NULL, sequence BIGINT NOT NULL, size INTEGER NOT NULL,
+        times TEXT NOT NULL, replayed BYTEA NOT NULL, records BYTEA NOT NULL,
+        PRIMARY KEY (cube, first_number));
       CREATE INDEX IF NOT EXISTS rejects_by_age ON rejects (cube, committed_at);
       CREATE TABLE IF NOT EXISTS ledger (
-        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, horizon BIGINT NOT NULL,
-        events BIGINT NOT NULL, PRIMARY KEY (cube, horizon));
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, id TEXT NOT NULL,
+        sequence BIGINT NOT NULL, kind TEXT NOT NULL, from_time BIGINT NOT NULL,
+        to_time BIGINT NOT NULL, removed BIGINT NOT NULL, added BIGINT NOT NULL,
+        entered_at BIGINT NOT NULL, PRIMARY KEY (cube, id));
+      CREATE TABLE IF NOT EXISTS topic_marks (
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, kind TEXT NOT NULL,
+        mark_key BIGINT NOT NULL, mark TEXT NOT NULL, PRIMARY KEY (cube, kind, mark_key));
       CREATE TABLE IF NOT EXISTS query_history (
         cube TEXT PRIMARY KEY REFERENCES cubes ON DELETE CASCADE, entries TEXT NOT NULL);
       CREATE TABLE IF NOT EXISTS leases (id TEXT PRIMARY KEY, expires_at BIGINT NOT NULL);
@@ -48,6 +55,9 @@ final class Schema {
         request TEXT NOT NULL, state TEXT NOT NULL, lease TEXT, progress DOUBLE PRECISION NOT NULL,
         error TEXT, created_at BIGINT NOT NULL, ended_at BIGINT,
         resumable INTEGER NOT NULL, error_code TEXT, result TEXT);
+      CREATE TABLE IF NOT EXISTS cuts (
+        job TEXT PRIMARY KEY REFERENCES jobs ON DELETE CASCADE, sequence BIGINT NOT NULL,
+        cut TEXT NOT NULL);
       CREATE TABLE IF NOT EXISTS loaded_files (
         cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, content TEXT NOT NULL,
         sequence BIGINT NOT NULL, entry TEXT NOT NULL);

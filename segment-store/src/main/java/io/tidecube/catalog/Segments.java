@@ -13,12 +13,10 @@ import java.util.stream.Collectors;
 
 /**
  * Replaces segments, all or none. Each change throws {@link InputsAlreadyReplacedException} unless
- * every input is current, and {@link StopWritingException} once the writer is fenced.
+ * every input is current and above any open cut, and {@link StopWritingException} once the writer
+ * is fenced.
  */
 public final class Segments {
-  /** The events that retention removed for being before a time, in microseconds. */
-  public record LedgerEntry(long horizon, long events) {}
-
   private final Database database;
 
   Segments(Database database) {
@@ -31,7 +29,7 @@ public final class Segments {
       throw new IllegalArgumentException(
           "A replacement must keep the number of events of every day");
     }
-    database.change(transaction -> swap(transaction, writer, inputs, outputs));
+    database.change(transaction -> compact(transaction, writer, inputs, outputs));
   }
 
   /**
@@ -52,24 +50,15 @@ public final class Segments {
           if (Expiry.horizon(cube, transaction.now()) < horizon) {
             throw new InputsAlreadyReplacedException(inputs.get(0).id());
           }
-          swap(transaction, writer, inputs, outputs);
-          transaction.update(
-              "INSERT INTO ledger VALUES (?, ?, ?)"
-                  + " ON CONFLICT (cube, horizon) DO UPDATE SET events = ledger.events + excluded.events",
+          compact(transaction, writer, inputs, outputs);
+          Ledger.enter(
+              transaction,
               writer.cubeUuid(),
-              horizon,
-              removed);
+              "retention-" + horizon,
+              0,
+              new Ledger.Entry(
+                  Ledger.Kind.RETENTION, Long.MIN_VALUE, horizon, removed, 0, transaction.now()));
         });
-  }
-
-  /** Oldest first. A cube's COUNT(*) is its accepted records less the events here. */
-  public List<LedgerEntry> ledger(String cubeUuid) {
-    return database.lookUp(
-        transaction ->
-            transaction.query(
-                "SELECT horizon, events FROM ledger WHERE cube = ? ORDER BY horizon",
-                row -> new LedgerEntry(row.getLong(1), row.getLong(2)),
-                cubeUuid));
   }
 
   private static Map<Long, Long> eventsFrom(long horizon, List<Segment> segments) {
@@ -83,7 +72,25 @@ public final class Segments {
     return events;
   }
 
-  private static void swap(
+  private static void compact(
+      Transaction transaction, Writer writer, List<Segment> inputs, List<Segment> outputs) {
+    long cut = Cuts.latest(transaction, writer.cubeUuid());
+    for (Segment input : inputs) {
+      if (input.lineage().firstSequence() <= cut) {
+        throw new InputsAlreadyReplacedException(input.id());
+      }
+    }
+    swap(transaction, writer, inputs, outputs);
+  }
+
+  static List<Segment> all(Transaction transaction, String uuid, Cube cube) {
+    return transaction.query(
+        "SELECT segment FROM segments WHERE cube = ?",
+        row -> Json.read(row.getString(1), Segment.class, cube),
+        uuid);
+  }
+
+  static void swap(
       Transaction transaction, Writer writer, List<Segment> inputs, List<Segment> outputs) {
     String uuid = CubeRow.checked(transaction, writer).uuid();
     for (Segment input : inputs) {
@@ -108,8 +115,7 @@ public final class Segments {
   /** Fits every segment to a new definition, and retires the files that it has no use for. */
   static void reshape(Transaction transaction, String uuid, Cube before, Cube after) {
     Reshaping reshaping = new Reshaping(after);
-    for (String json : transaction.texts("SELECT segment FROM segments WHERE cube = ?", uuid)) {
-      Segment old = Json.read(json, Segment.class, before);
+    for (Segment old : all(transaction, uuid, before)) {
       Segment fitted = reshaping.apply(old);
       if (!fitted.id().equals(old.id())) {
         transaction.update("DELETE FROM segments WHERE cube = ? AND id = ?", uuid, old.id());

@@ -47,6 +47,12 @@ public final class StreamCommits {
                     + writer.cube().name()
                     + " cannot skip records until it is resumed with --accept-gap.");
           }
+          if (skips) {
+            TopicMarks.forget(transaction, row.uuid(), TopicMarks.Kind.START);
+          }
+          if (!sameTopic) {
+            TopicMarks.forget(transaction, row.uuid(), TopicMarks.Kind.FIELD);
+          }
           transaction.update("UPDATE cubes SET gap_accepted = 0 WHERE uuid = ?", row.uuid());
           row.save(transaction, before.movedTo(topicId, start, gaps));
         });
@@ -84,7 +90,14 @@ public final class StreamCommits {
           StreamedDays.add(transaction, row.uuid(), writer.cube(), commit.segments());
           Segments.filesOf(commit.segments())
               .forEach((path, bytes) -> CommittedFiles.add(transaction, writer, path, bytes));
-          Rejects.insert(transaction, row.uuid(), before.counts().rejected() + 1, commit.rejects());
+          Rejects.insert(
+              transaction,
+              row.uuid(),
+              before.counts().rejected() + 1,
+              commit.rejects(),
+              sequence,
+              TimeRanges.ALL);
+          TopicMarks.commit(transaction, row.uuid(), before, commit);
           row.save(
               transaction,
               new StreamProgress(

@@ -182,6 +182,13 @@ public record Cube(
     return fields;
   }
 
+  /** The stored fields and the distinct ones: all that an event must bring, time aside. */
+  public Set<Field> keptFields() {
+    Set<Field> fields = storedFields();
+    fields.addAll(distinctFields());
+    return fields;
+  }
+
   /** The fields that have a global dictionary. */
   public List<Field> distinctFields() {
     return measures.stream()

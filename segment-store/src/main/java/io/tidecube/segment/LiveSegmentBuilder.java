@@ -10,9 +10,11 @@ import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.CuboidRows;
 import io.tidecube.cuboid.Rollup;
 import io.tidecube.measure.Measure;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
@@ -67,13 +69,18 @@ public final class LiveSegmentBuilder {
 
   private NavigableMap<Long, Long> eventsByDay(CuboidRows base) {
     NavigableMap<Long, Long> events = new TreeMap<>();
+    countByDay(base, 0, base.size(), cube.time().zone(), events);
+    return events;
+  }
+
+  /** Adds the events of a base cuboid's rows {@code [first, end)} to their days. */
+  static void countByDay(CuboidRows base, int first, int end, ZoneId zone, Map<Long, Long> events) {
     long[] counts = ((LongColumn) base.state(Measure.COUNT_ALL).get(0).plain()).values();
-    for (int from = 0; from < base.size(); ) {
-      Period day = Period.of(Level.DAY, base.timeAt(from), cube.time().zone());
-      int to = base.firstRowFrom(day.to());
-      events.put(day.from(), Arrays.stream(counts, from, to).sum());
+    for (int from = first; from < end; ) {
+      Period day = Period.of(Level.DAY, base.timeAt(from), zone);
+      int to = Math.min(end, base.firstRowFrom(day.to()));
+      events.merge(day.from(), Arrays.stream(counts, from, to).sum(), Long::sum);
       from = to;
     }
-    return events;
   }
 }

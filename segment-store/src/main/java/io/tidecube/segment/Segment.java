@@ -68,6 +68,10 @@ public record Segment(
     return eventsByDay.values().stream().mapToLong(Long::longValue).sum();
   }
 
+  public static long eventsOf(List<Segment> segments) {
+    return segments.stream().mapToLong(Segment::events).sum();
+  }
+
   public long bytes() {
     return parts.stream().mapToLong(part -> part.file().bytes()).sum();
   }

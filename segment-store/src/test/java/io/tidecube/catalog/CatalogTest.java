@@ -142,7 +142,7 @@ class CatalogTest {
     switch (step) {
       case "start" -> sales.restartWriter();
       case "pause" -> catalog.cubes().pause("sales");
-      case "apply" -> catalog.cubes().apply(FILE + "retention: 9d");
+      case "apply" -> catalog.cubes().apply(FILE + "retention: 9d", true);
       case "fail" -> catalog.cubes().fail(old, "broken");
       default -> {
         catalog.cubes().drop("sales");
@@ -257,7 +257,7 @@ class CatalogTest {
   @Test
   void aLongerRetentionStopsAnExpiryThatWasUnderWay() {
     sales.commit(rows(2));
-    Cube shortLived = catalog.cubes().apply(FILE + "retention: 2d").cube();
+    Cube shortLived = catalog.cubes().apply(FILE + "retention: 2d", true).cube();
     clock.advance(Duration.ofDays(5));
     long horizon = Expiry.horizon(shortLived, clock.instant());
     catalog.cubes().apply(FILE);

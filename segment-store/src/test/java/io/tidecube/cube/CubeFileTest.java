@@ -240,7 +240,7 @@ class CubeFileTest {
       assertThat(change.losses()).isEmpty();
     } else {
       assertThatThrownBy(() -> change.checkAgainstStoredData(false))
-          .hasMessageContainingAll(conflict, change.losses().isEmpty() ? "drop" : "--force");
+          .hasMessageContainingAll(conflict, "--force");
     }
   }
 }
