@@ -50,9 +50,9 @@ class AggregationTest {
     }
     AggregateCall call = ((Aggregate) node).getAggCallList().get(0);
     Aggregation aggregation = Aggregation.of(call, node.getInput(0).getRowType());
-    Aggregator weighted = aggregation.newAggregator();
-    Aggregator repeated = aggregation.newAggregator();
-    Aggregator once = aggregation.newAggregator();
+    Aggregator weighted = aggregation.newAggregator(() -> {});
+    Aggregator repeated = aggregation.newAggregator(() -> {});
+    Aggregator once = aggregation.newAggregator(() -> {});
     SplittableRandom random = new SplittableRandom(3);
     for (Object[] row : Samples.interpreter(ZoneOffset.UTC).run(node.getInput(0))) {
       Object[] arguments = call.getArgList().stream().map(column -> row[column]).toArray();

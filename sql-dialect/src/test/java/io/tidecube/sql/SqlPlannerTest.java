@@ -16,6 +16,7 @@ import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -194,6 +195,34 @@ class SqlPlannerTest {
     Plan plan =
         Samples.PLANNER.plan(
             "SELECT coalesce(1, (SELECT 1 FROM generate_series(1, 9999) a, generate_series(1, 9999) b WHERE a + b < 0))");
+    assertThatThrownBy(() -> new Interpreter(SESSION, MemoryTable::scan, check).run(plan.root()))
+        .hasMessage("cancelled");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          TimSort          | SELECT n FROM generate_series(1, 3000) n ORDER BY n * 7919 % 3001
+          Frames           | SELECT rank() OVER (ORDER BY n * 7919 % 3001) FROM generate_series(1, 3000) n
+          Listing          | SELECT array_agg(n ORDER BY n * 7919 % 3001) FROM generate_series(1, 3000) n
+          Joins.match      | SELECT 1 FROM generate_series(1, 3000) a JOIN generate_series(-3000, 0) b ON a = b
+          Membership       | SELECT 0 IN (SELECT generate_series(1, 3000))
+          ArrayFunctions   | SELECT generate_series(1, 3000)
+          re2j             | SELECT repeat('ab', 3000) ~ '[ab]*c'
+          PatternFunctions | SELECT repeat('a', 3000) LIKE '%aab'
+          ScalarFunction   | SELECT md5(repeat('a', 3000))
+          """)
+  void longWorkCanBeCancelledFromWithin(String place, String sql) {
+    Runnable check =
+        () -> {
+          if (Arrays.toString(new Throwable().getStackTrace()).contains(place)) {
+            throw new TidecubeException(ErrorCode.CANCELLED, "cancelled");
+          }
+        };
+    Plan plan = Samples.PLANNER.plan(sql);
     assertThatThrownBy(() -> new Interpreter(SESSION, MemoryTable::scan, check).run(plan.root()))
         .hasMessage("cancelled");
   }

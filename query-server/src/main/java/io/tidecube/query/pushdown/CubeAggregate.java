@@ -86,7 +86,10 @@ final class CubeAggregate {
             .keySet()
             .forEach(
                 splits -> scan(keys, splits, find, group -> access.checkGroups(groups.size())));
-        groups.values().forEach(group -> rows.add(row(group, set)));
+        for (Group group : groups.values()) {
+          access.checkCancelled().run();
+          rows.add(row(group, set));
+        }
       }
     }
     return rows;

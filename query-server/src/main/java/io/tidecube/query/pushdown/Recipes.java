@@ -94,7 +94,7 @@ final class Recipes {
                 .flatMap(branch -> terms(branch).stream())
                 .toList()
             : List.of(ofDimensions(filter, arguments, null));
-    return new Recipe(terms, aggregation::newAggregator);
+    return new Recipe(terms, () -> aggregation.newAggregator(interpreter.checkCancelled()));
   }
 
   /** Null if the call is of another kind, or can be computed from dimensions. */

@@ -144,7 +144,8 @@ public final class Aggregation {
     };
   }
 
-  public Aggregator newAggregator() {
+  /** The check is called during a long sort, and throws to stop it. */
+  public Aggregator newAggregator(Runnable checkCancelled) {
     Aggregator aggregator =
         switch (function) {
           case COUNT, APPROX_COUNT_DISTINCT -> new Totals.Count();
@@ -152,7 +153,7 @@ public final class Aggregation {
           case MIN, BOOL_AND -> new Totals.Extreme(-1);
           case MAX, BOOL_OR -> new Totals.Extreme(1);
           case VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP -> new Spread(function, valueType);
-          case STRING_AGG, ARRAY_AGG -> new Listing(function, order, distinct);
+          case STRING_AGG, ARRAY_AGG -> new Listing(function, order, distinct, checkCancelled);
           case PERCENTILE_CONT, PERCENTILE_DISC, MODE, APPROX_PERCENTILE ->
               new Distribution(function, !order.isEmpty() && order.get(0).direction.isDescending());
           case INTERSECT_COUNT -> new Intersection();

@@ -17,9 +17,16 @@ final class Listing implements Aggregator {
   private final Comparator<Object[]> order;
   private final List<Object[]> rows = new ArrayList<>();
 
-  Listing(AggregateFunction function, List<RelFieldCollation> keys, boolean distinct) {
+  Listing(
+      AggregateFunction function,
+      List<RelFieldCollation> keys,
+      boolean distinct,
+      Runnable checkCancelled) {
     asText = function == AggregateFunction.STRING_AGG;
-    order = ValueOrder.rows(keys.isEmpty() && distinct ? List.of(new RelFieldCollation(0)) : keys);
+    order =
+        ValueOrder.checked(
+            ValueOrder.rows(keys.isEmpty() && distinct ? List.of(new RelFieldCollation(0)) : keys),
+            checkCancelled);
   }
 
   @Override

@@ -16,7 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The values passed to one call of a function. The typed getters are for values that are not NULL.
  */
-record Arguments(List<@Nullable Object> values, Session session) {
+record Arguments(List<@Nullable Object> values, Session session, Runnable checkCancelled) {
+  /** Called at each step of a loop that can be long, with a count of its steps. */
+  void step(int count) {
+    if ((count & 0xFF) == 0xFF) {
+      checkCancelled.run();
+    }
+  }
+
   int size() {
     return values.size();
   }

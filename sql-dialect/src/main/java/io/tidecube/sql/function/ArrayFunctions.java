@@ -177,6 +177,7 @@ public final class ArrayFunctions {
               at = step.after(a, at)) {
             values.add(at);
             checkSize(values.size());
+            a.step(values.size());
           }
           return values;
         },

@@ -16,6 +16,7 @@ final class PatternFunctions {
   private static final int ANY_ONE = -1;
   private static final int ANY_RUN = -2;
   private static final long STEPS_PER_INSTRUCTION = 10;
+  private static final long UNWATCHED_INSTRUCTIONS = 4096;
 
   private PatternFunctions() {}
 
@@ -26,7 +27,7 @@ final class PatternFunctions {
     all.define("!~~*(text,text) bool", a -> !like(a, Character::toLowerCase));
     all.define(
         "similar(text,text,text?) bool",
-        a -> matcher(a.text(0), similar(a.text(1), escape(a)), "").matches());
+        a -> matcher(a, similar(a.text(1), escape(a)), "").matches());
     all.define("~ regexp_like(text,text,text?) bool", a -> matcher(a, flags(a, 2)).find());
     all.define("~*(text,text) bool", a -> matcher(a, "i").find());
     all.define("!~(text,text) bool", a -> !matcher(a, "").find());
@@ -60,6 +61,7 @@ final class PatternFunctions {
     int next = 0;
     int retryPattern = -1;
     int retryText = 0;
+    int retries = 0;
     for (int at = 0; at < text.length(); ) {
       int c = text.codePointAt(at);
       if (next < pattern.length && pattern[next] == ANY_RUN) {
@@ -73,6 +75,7 @@ final class PatternFunctions {
         next = retryPattern;
         retryText = text.offsetByCodePoints(retryText, 1);
         at = retryText;
+        a.step(++retries);
       } else {
         return false;
       }
@@ -133,13 +136,41 @@ final class PatternFunctions {
   }
 
   private static Matcher matcher(Arguments a, String flags) {
-    return matcher(a.text(0), a.text(1), flags);
+    return matcher(a, a.text(1), flags);
   }
 
-  private static Matcher matcher(String text, String regex, String flags) {
+  private static Matcher matcher(Arguments a, String regex, String flags) {
+    String text = a.text(0);
     Pattern pattern = Regexes.compile(regex, flags);
     TextFunctions.checkSearch(text, STEPS_PER_INSTRUCTION * pattern.programSize());
-    return pattern.matcher(text);
+    boolean quick = (long) text.length() * pattern.programSize() < UNWATCHED_INSTRUCTIONS;
+    return pattern.matcher(quick ? text : new Watched(text, a.checkCancelled()));
+  }
+
+  /** Text that checks for cancellation as a match moves through it. */
+  private record Watched(String text, Runnable checkCancelled) implements CharSequence {
+    @Override
+    public char charAt(int index) {
+      if (index % 64 == 0) {
+        checkCancelled.run();
+      }
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.substring(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
   }
 
   private static @Nullable List<String> groups(Arguments a) {

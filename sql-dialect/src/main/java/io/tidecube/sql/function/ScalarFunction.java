@@ -3,6 +3,7 @@ package io.tidecube.sql.function;
 import io.tidecube.sql.Session;
 import io.tidecube.sql.SqlType;
 import io.tidecube.sql.value.ValueErrors;
+import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.util.Arrays;
 import java.util.List;
@@ -88,15 +89,31 @@ public final class ScalarFunction extends SqlFunction {
     return traits.contains(Trait.RETURNS_SET);
   }
 
-  public @Nullable Object apply(@Nullable Object[] arguments, Session session) {
+  public @Nullable Object apply(
+      @Nullable Object[] arguments, Session session, Runnable checkCancelled) {
     List<@Nullable Object> values = Arrays.asList(arguments);
     if (!seesNulls() && values.contains(null)) {
       return null;
     }
     try {
-      return body.apply(new Arguments(values, session));
+      Object value = body.apply(new Arguments(values, session, checkCancelled));
+      boolean costly = isLarge(value);
+      for (Object argument : arguments) {
+        costly |= isLarge(argument);
+      }
+      if (costly) {
+        checkCancelled.run();
+      }
+      return value;
     } catch (ArithmeticException | DateTimeException overflow) {
       throw ValueErrors.outOfRange(result);
     }
+  }
+
+  /** Whether a few hundred calls on such a value would be too long to go without a check. */
+  private static boolean isLarge(@Nullable Object value) {
+    return (value instanceof String text && text.length() > 256)
+        || (value instanceof List<?> list && list.size() > 64)
+        || (value instanceof BigDecimal number && number.precision() > 64);
   }
 }

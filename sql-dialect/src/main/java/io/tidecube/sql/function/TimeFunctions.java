@@ -219,7 +219,9 @@ final class TimeFunctions {
     all.define(name + "(" + left + "," + right + ") " + result, body);
     all.define(
         name + "(" + right + "," + left + ") " + result,
-        a -> body.apply(new Arguments(List.of(a.get(1), a.get(0)), a.session())));
+        a ->
+            body.apply(
+                new Arguments(List.of(a.get(1), a.get(0)), a.session(), a.checkCancelled())));
   }
 
   private static LocalDateTime now(Arguments a) {

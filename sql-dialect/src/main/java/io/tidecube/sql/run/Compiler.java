@@ -128,7 +128,8 @@ final class Compiler {
           ErrorCode.NOT_SUPPORTED, operator.getName() + " cannot be used here");
     }
     if (operator instanceof ScalarFunction function) {
-      return row -> function.apply(evaluateAll(operands, row), session);
+      return row ->
+          function.apply(evaluateAll(operands, row), session, interpreter.checkCancelled());
     }
     if (operator instanceof SpecialForm special) {
       return special(call, special, operands);
@@ -187,7 +188,7 @@ final class Compiler {
       case EXISTS -> row -> !Subqueries.asRows(first.evaluate(row)).isEmpty();
       case COLLECT ->
           row -> Subqueries.asRows(first.evaluate(row)).stream().map(one -> one[0]).toList();
-      case IN_ROWS -> Subqueries.in(call, operands, session);
+      case IN_ROWS -> Subqueries.in(call, operands, interpreter);
       case OUTER -> row -> Subqueries.outer(interpreter, first.evaluate(row));
       case ANY, ALL -> quantified(special, first, operands[1]);
       case GREATEST -> row -> extreme(evaluateAll(operands, row), 1);
@@ -207,7 +208,8 @@ final class Compiler {
     if (kind == (any ? SqlKind.EQUALS : SqlKind.NOT_EQUALS)
         && array instanceof Constant constant
         && constant.value instanceof List<?> elements) {
-      Membership members = new Membership(elements.stream().map(x -> new Object[] {x}).toList());
+      Membership members =
+          new Membership(elements.stream().map(x -> new Object[] {x}).toList(), interpreter);
       return row -> {
         Boolean found = members.contains(new Object[] {value.evaluate(row)});
         return any ? found : not(found);
@@ -224,7 +226,13 @@ final class Compiler {
         return null;
       }
       Expression[] tests = new Expression[elements.size()];
-      Arrays.setAll(tests, i -> unused -> test.evaluate(new Object[] {left, elements.get(i)}));
+      Arrays.setAll(
+          tests,
+          i ->
+              unused -> {
+                interpreter.step(i + 1L);
+                return test.evaluate(new Object[] {left, elements.get(i)});
+              });
       return connect(tests, row, any);
     };
   }

@@ -53,7 +53,7 @@ final class Frames {
         window.orderKeys.stream()
             .map(key -> interpreter.compile(key.left))
             .toArray(Expression[]::new);
-    order = ValueOrder.rows(collation);
+    order = ValueOrder.checked(ValueOrder.rows(collation), interpreter.checkCancelled());
     lower = bound(window.getLowerBound());
     upper = bound(window.getUpperBound());
   }
@@ -91,11 +91,12 @@ final class Frames {
   }
 
   Partition sorted(List<Object[]> rows) {
-    return new Partition(
-        rows.stream()
-            .map(row -> new Keyed(Compiler.evaluateAll(keys, row), row))
-            .sorted(Comparator.comparing(Keyed::keys, order))
-            .toList());
+    List<Keyed> keyed = new ArrayList<>(rows.size());
+    interpreter
+        .checked(rows)
+        .forEach(row -> keyed.add(new Keyed(Compiler.evaluateAll(keys, row), row)));
+    keyed.sort(Comparator.comparing(Keyed::keys, order));
+    return new Partition(keyed);
   }
 
   /** The rows of one partition, by their positions in its order. */

@@ -68,7 +68,10 @@ final class Grouping {
 
   private Group newGroup(Object[] row) {
     return new Group(
-        row, aggregations.stream().map(Aggregation::newAggregator).toArray(Aggregator[]::new));
+        row,
+        aggregations.stream()
+            .map(aggregation -> aggregation.newAggregator(interpreter.checkCancelled()))
+            .toArray(Aggregator[]::new));
   }
 
   private static Object[] pick(Object[] row, List<Integer> columns) {

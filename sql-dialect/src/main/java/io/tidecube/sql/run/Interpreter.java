@@ -2,6 +2,7 @@ package io.tidecube.sql.run;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Ordering;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
@@ -160,7 +161,8 @@ public final class Interpreter {
     int end = (int) Math.min(rows.size(), offset + limit);
     List<RelFieldCollation> keys = sort.getCollation().getFieldCollations();
     if (!keys.isEmpty()) {
-      Ordering<Object[]> order = Ordering.from(ValueOrder.rows(keys));
+      Ordering<Object[]> order =
+          Ordering.from(ValueOrder.checked(ValueOrder.rows(keys), execution.checkCancelled));
       rows = end < rows.size() / 2 ? order.leastOf(rows, end) : order.sortedCopy(rows);
     }
     return rows.subList((int) Math.min(offset, end), end);
@@ -190,6 +192,22 @@ public final class Interpreter {
     if ((count & 0xFF) == 0) {
       execution.checkCancelled.run();
     }
+  }
+
+  /** Throws if the query should stop. */
+  public Runnable checkCancelled() {
+    return execution.checkCancelled;
+  }
+
+  /** The rows, for a loop in which each is a {@link #step}. */
+  Iterable<Object[]> checked(List<Object[]> rows) {
+    long[] steps = {0};
+    return Iterables.transform(
+        rows,
+        row -> {
+          step(++steps[0]);
+          return row;
+        });
   }
 
   /** Adds a row to a node's result. */

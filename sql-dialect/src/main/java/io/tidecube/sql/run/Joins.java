@@ -149,6 +149,7 @@ final class Joins {
       Join join, List<Object[]> left, List<Object[]> right, Keys keys, Predicate<Object[]> test) {
     Map<@Nullable List<?>, List<Integer>> buckets = new HashMap<>();
     for (int i = 0; i < right.size(); i++) {
+      interpreter.step(i + 1L);
       buckets
           .computeIfAbsent(keys.of(keys.right, right.get(i)), unused -> new ArrayList<>())
           .add(i);
@@ -157,7 +158,7 @@ final class Joins {
     List<Object[]> rows = new ArrayList<>();
     BitSet matched = new BitSet();
     long steps = 0;
-    for (Object[] leftRow : left) {
+    for (Object[] leftRow : interpreter.checked(left)) {
       int before = rows.size();
       for (int i : buckets.getOrDefault(keys.of(keys.left, leftRow), List.of())) {
         interpreter.step(++steps);

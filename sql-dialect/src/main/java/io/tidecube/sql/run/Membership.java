@@ -12,8 +12,11 @@ final class Membership {
   private final Set<List<?>> complete = new HashSet<>();
   private final Set<List<?>> withNulls = new HashSet<>();
 
-  Membership(List<Object[]> rows) {
-    for (Object[] row : rows) {
+  private final Interpreter interpreter;
+
+  Membership(List<Object[]> rows, Interpreter interpreter) {
+    this.interpreter = interpreter;
+    for (Object[] row : interpreter.checked(rows)) {
       List<?> key = ValueOrder.rowKey(row);
       (key.contains(null) ? withNulls : complete).add(key);
     }
@@ -29,8 +32,10 @@ final class Membership {
     return unknown ? null : false;
   }
 
-  private static boolean mayHold(Set<List<?>> rows, List<?> key) {
+  private boolean mayHold(Set<List<?>> rows, List<?> key) {
+    long steps = 0;
     for (List<?> row : rows) {
+      interpreter.step(++steps);
       if (IntStream.range(0, key.size())
           .allMatch(
               i -> key.get(i) == null || row.get(i) == null || key.get(i).equals(row.get(i)))) {

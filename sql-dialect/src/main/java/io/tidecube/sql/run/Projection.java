@@ -62,8 +62,8 @@ final class Projection {
   }
 
   private List<Object[]> widened(List<Object[]> input) {
-    List<Object[]> rows =
-        input.stream().map(row -> Arrays.copyOf(row, inputWidth + added.size())).toList();
+    List<Object[]> rows = new ArrayList<>(input.size());
+    input.forEach(row -> interpreter.add(rows, Arrays.copyOf(row, inputWidth + added.size())));
     Map<Integer, Expression> sets = new HashMap<>();
     for (int i = 0; i < added.size(); i++) {
       RexCall call = added.get(i);
@@ -74,7 +74,11 @@ final class Projection {
         ScalarFunction function = (ScalarFunction) call.getOperator();
         sets.put(
             inputWidth + i,
-            row -> function.apply(Compiler.evaluateAll(arguments, row), interpreter.session()));
+            row ->
+                function.apply(
+                    Compiler.evaluateAll(arguments, row),
+                    interpreter.session(),
+                    interpreter.checkCancelled()));
       }
     }
     return sets.isEmpty() ? rows : expanded(rows, sets);
@@ -83,7 +87,7 @@ final class Projection {
   /** Sets advance together, and the shorter ones are padded with NULL. */
   private List<Object[]> expanded(List<Object[]> input, Map<Integer, Expression> sets) {
     List<Object[]> rows = new ArrayList<>();
-    for (Object[] row : input) {
+    for (Object[] row : interpreter.checked(input)) {
       int first = rows.size();
       sets.forEach(
           (column, set) -> {

@@ -30,12 +30,17 @@ final class SetOperations {
     addNew(rows, interpreter.run(set.getInput(0)), set.all, new HashSet<>());
     for (RelNode other : set.getInputs().subList(1, set.getInputs().size())) {
       Map<List<?>, Integer> counts = new HashMap<>();
-      interpreter.run(other).forEach(row -> counts.merge(ValueOrder.rowKey(row), 1, Integer::sum));
-      rows.removeIf(
-          row -> {
-            boolean paired = counts.merge(ValueOrder.rowKey(row), -1, Integer::sum) >= 0;
-            return paired == (set.kind == SqlKind.EXCEPT);
-          });
+      interpreter
+          .checked(interpreter.run(other))
+          .forEach(row -> counts.merge(ValueOrder.rowKey(row), 1, Integer::sum));
+      List<Object[]> before = List.copyOf(rows);
+      rows.clear();
+      for (Object[] row : interpreter.checked(before)) {
+        boolean paired = counts.merge(ValueOrder.rowKey(row), -1, Integer::sum) >= 0;
+        if (paired != (set.kind == SqlKind.EXCEPT)) {
+          rows.add(row);
+        }
+      }
     }
     return rows;
   }
@@ -57,7 +62,7 @@ final class SetOperations {
   }
 
   private void addNew(List<Object[]> rows, List<Object[]> more, boolean all, Set<List<?>> seen) {
-    for (Object[] row : more) {
+    for (Object[] row : interpreter.checked(more)) {
       if (all || seen.add(ValueOrder.rowKey(row))) {
         interpreter.add(rows, row);
       }

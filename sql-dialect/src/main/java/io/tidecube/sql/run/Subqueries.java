@@ -3,7 +3,6 @@ package io.tidecube.sql.run;
 import static java.util.Objects.requireNonNull;
 
 import io.tidecube.sql.Expression;
-import io.tidecube.sql.Session;
 import io.tidecube.sql.SqlType;
 import io.tidecube.sql.function.Calls;
 import io.tidecube.sql.function.SpecialForm;
@@ -65,26 +64,28 @@ final class Subqueries {
     return rows.isEmpty() ? null : rows.get(0)[0];
   }
 
-  static Expression in(RexCall call, Expression[] operands, Session session) {
+  static Expression in(RexCall call, Expression[] operands, Interpreter interpreter) {
     Expression[] values = Arrays.copyOf(operands, operands.length - 1);
     Expression query = operands[values.length];
     List<SqlType> types = Calls.typesOf(call.getOperands().subList(0, values.length));
     if (query instanceof Compiler.Constant constant && constant.failure() == null) {
-      Membership members = members(constant.value(), types, session);
+      Membership members = members(constant.value(), types, interpreter);
       return row -> members.contains(Compiler.evaluateAll(values, row));
     }
     return row ->
-        members(query.evaluate(row), types, session).contains(Compiler.evaluateAll(values, row));
+        members(query.evaluate(row), types, interpreter)
+            .contains(Compiler.evaluateAll(values, row));
   }
 
-  private static Membership members(@Nullable Object rows, List<SqlType> types, Session session) {
+  private static Membership members(
+      @Nullable Object rows, List<SqlType> types, Interpreter interpreter) {
     List<Object[]> cast = new ArrayList<>();
-    for (Object[] row : asRows(rows)) {
+    for (Object[] row : interpreter.checked(asRows(rows))) {
       cast.add(
           IntStream.range(0, row.length)
-              .mapToObj(i -> Casts.cast(row[i], types.get(i), session))
+              .mapToObj(i -> Casts.cast(row[i], types.get(i), interpreter.session()))
               .toArray());
     }
-    return new Membership(cast);
+    return new Membership(cast, interpreter);
   }
 }

@@ -27,6 +27,7 @@ final class Window {
   private final RexOver over;
   private final WindowOperator.Form form;
   private final Expression[] arguments;
+  private long steps;
 
   Window(Interpreter interpreter, RexOver over) {
     this.interpreter = interpreter;
@@ -43,7 +44,7 @@ final class Window {
   void fill(List<Object[]> rows, int column) {
     Expression[] keys = compile(over.getWindow().partitionKeys.stream());
     Map<List<?>, List<Object[]>> partitions = new HashMap<>();
-    for (Object[] row : rows) {
+    for (Object[] row : interpreter.checked(rows)) {
       partitions
           .computeIfAbsent(
               ValueOrder.rowKey(Compiler.evaluateAll(keys, row)), unused -> new ArrayList<>())
@@ -53,10 +54,13 @@ final class Window {
     for (List<Object[]> members : partitions.values()) {
       Frames.Partition partition = frames.sorted(members);
       Object[][] values = new Object[members.size()][];
-      Arrays.setAll(values, i -> Compiler.evaluateAll(arguments, partition.row(i)));
+      for (int i = 0; i < values.length; i++) {
+        interpreter.step(++steps);
+        values[i] = Compiler.evaluateAll(arguments, partition.row(i));
+      }
       if (form.function() instanceof WindowFunction function) {
         for (int i = 0; i < values.length; i++) {
-          interpreter.step(i);
+          interpreter.step(++steps);
           partition.row(i)[column] = value(function, partition, values, i);
         }
       } else {
@@ -74,17 +78,18 @@ final class Window {
             over.isDistinct(),
             RexUtil.types(over.getOperands().subList(0, count)));
     boolean excludes = over.getWindow().getExclude() != RexWindowExclusion.EXCLUDE_NO_OTHER;
-    Aggregator state = aggregation.newAggregator();
+    Aggregator state = aggregation.newAggregator(interpreter.checkCancelled());
     Object result = state.result();
     int from = 0;
     int to = 0;
-    long steps = 0;
     for (int i = 0; i < values.length; i++) {
+      // The result of a long frame can take as long as the frame.
+      interpreter.step(to - from > 1024 ? 0 : ++steps);
       int start = partition.start(i);
       int end = Math.max(start, partition.end(i));
       boolean restarts = excludes || start != from || end < to;
       if (restarts) {
-        state = aggregation.newAggregator();
+        state = aggregation.newAggregator(interpreter.checkCancelled());
         from = start;
         to = start;
       }
@@ -100,7 +105,7 @@ final class Window {
     }
   }
 
-  private static @Nullable Object value(
+  private @Nullable Object value(
       WindowFunction function, Frames.Partition partition, Object[][] values, int i) {
     int size = values.length;
     Object[] own = values[i];
@@ -141,12 +146,13 @@ final class Window {
             : size % tiles + (index - inLargeTiles) / small);
   }
 
-  private static @Nullable Object nth(
+  private @Nullable Object nth(
       Frames.Partition partition, Object[][] values, int row, long nth, boolean fromEnd) {
     int start = partition.start(row);
     int end = partition.end(row);
     long left = nth;
     for (int step = 0; step < end - start; step++) {
+      interpreter.step(++steps);
       int at = fromEnd ? end - 1 - step : start + step;
       if (partition.includes(row, at) && --left == 0) {
         return values[at][0];

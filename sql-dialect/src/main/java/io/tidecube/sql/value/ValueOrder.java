@@ -87,4 +87,15 @@ public final class ValueOrder {
     }
     return Arrays.asList(keys);
   }
+
+  /** The same order, for one thread's sort, which the check can stop by throwing. */
+  public static <T> Comparator<T> checked(Comparator<T> order, Runnable checkCancelled) {
+    int[] comparisons = {0};
+    return (first, second) -> {
+      if ((++comparisons[0] & 0x3FF) == 0) {
+        checkCancelled.run();
+      }
+      return order.compare(first, second);
+    };
+  }
 }
