@@ -105,6 +105,13 @@
       </dependency>
       <dependency>
         <groupId>io.tidecube</groupId>
+        <artifactId>query-server</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.tidecube</groupId>
         <artifactId>sql-dialect</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>

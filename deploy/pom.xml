@@ -175,6 +175,36 @@
       <artifactId>segment-store</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>io.tidecube</groupId>
+      <artifactId>query-server</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Kylin's driver needs this, which was part of Java 8. -->
+    <dependency>
+      <groupId>javax.xml.bind</groupId>
+      <artifactId>jaxb-api</artifactId>
+      <version>2.3.1</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Last, because it bundles an old SLF4J. -->
+    <dependency>
+      <groupId>org.apache.kylin</groupId>
+      <artifactId>kylin-jdbc</artifactId>
+      <version>4.0.3</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -5,12 +5,18 @@ import io.tidecube.error.TidecubeException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.BindException;
+import java.net.Inet6Address;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.StandardProtocolFamily;
 import java.nio.channels.ServerSocketChannel;
 
-/** Listening sockets that only this machine can reach. */
+/** Listening sockets that, unless told otherwise, only this machine can reach. */
 public final class Loopback {
   public static final String HOST = "127.0.0.1";
+
+  @SuppressWarnings("AddressSelection") // A literal address: the same one that is advertised.
+  public static final InetAddress ADDRESS = new InetSocketAddress(HOST, 0).getAddress();
 
   private static final int BACKLOG = 512;
   private static final int MAX_PORT = 65_535;
@@ -22,23 +28,33 @@ public final class Loopback {
    *
    * @param option the command-line option that chooses the port, for the message of a failure
    */
-  @SuppressWarnings("AddressSelection") // A literal address: the same one that is advertised.
   public static ServerSocketChannel listen(int port, String option) {
+    return listen(ADDRESS, port, option);
+  }
+
+  /** The same, on an address that the user chose. */
+  public static ServerSocketChannel listen(InetAddress address, int port, String option) {
     if (port < 0 || port > MAX_PORT) {
       throw new TidecubeException(
           ErrorCode.INVALID_VALUE,
           option + " must be from 0 to " + MAX_PORT + ", not " + port + ".");
     }
     try {
-      ServerSocketChannel socket = ServerSocketChannel.open();
+      ServerSocketChannel socket =
+          ServerSocketChannel.open(
+              address instanceof Inet6Address
+                  ? StandardProtocolFamily.INET6
+                  : StandardProtocolFamily.INET);
       try {
-        return socket.bind(new InetSocketAddress(HOST, port), BACKLOG);
+        return socket.bind(new InetSocketAddress(address, port), BACKLOG);
       } catch (BindException taken) {
         socket.close();
         throw new TidecubeException(
             ErrorCode.CONFLICT,
             "Cannot listen on port "
                 + port
+                + " of "
+                + address.getHostAddress()
                 + " ("
                 + taken.getMessage()
                 + "). Stop what uses it, or choose another with "

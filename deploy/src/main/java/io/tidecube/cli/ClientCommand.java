@@ -2,6 +2,7 @@ package io.tidecube.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.ApiClient;
+import io.tidecube.client.Credentials;
 import picocli.CommandLine.Option;
 
 /** A command that talks to a running server. */
@@ -18,7 +19,7 @@ abstract class ClientCommand extends Subcommand {
   boolean json;
 
   ApiClient api() {
-    return new ApiClient(server);
+    return new ApiClient(server, Credentials.from(root().environment));
   }
 
   static String cubePath(String cube) {

@@ -1,17 +1,24 @@
 package io.tidecube.cli;
 
+import io.tidecube.access.Tls;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import io.tidecube.server.Exposure;
 import io.tidecube.server.Server;
 import io.tidecube.server.ServerOptions;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
     name = "serve",
-    description = "Run every role in one process, on 127.0.0.1, until Ctrl-C.",
+    description = "Run every role in one process, until Ctrl-C.",
     footer = {
       "  tidecube serve --data /var/lib/tidecube",
+      "  tidecube serve --bind 0.0.0.0 --tls-cert cert.pem --tls-key key.pem",
       "  TIDECUBE_HEAP=8g tidecube serve --kafka localhost:9092"
     })
 final class ServeCommand extends ServerCommand {
@@ -38,11 +45,50 @@ final class ServeCommand extends ServerCommand {
       description = "Use these brokers, separated by commas, and embed none.")
   @Nullable String kafka;
 
+  @Option(
+      names = "--bind",
+      paramLabel = "ADDRESS",
+      order = 20,
+      description = "For HTTP and PostgreSQL. Default: 127.0.0.1. Beyond loopback, it needs users.")
+  InetAddress bind = Exposure.LOOPBACK.address();
+
+  @Option(
+      names = "--tls-cert",
+      paramLabel = "FILE",
+      order = 21,
+      description = "Encrypt both ports with this PEM certificate, followed by its chain.")
+  @Nullable Path certificate;
+
+  @Option(
+      names = "--tls-key",
+      paramLabel = "FILE",
+      order = 22,
+      description = "The certificate's PEM key, as unencrypted PKCS #8.")
+  @Nullable Path key;
+
+  @Mixin LimitOptions limits = new LimitOptions();
+
+  private Exposure exposure() {
+    if ((certificate == null) != (key == null)) {
+      throw new TidecubeException(
+          ErrorCode.INVALID_VALUE, "Give both --tls-cert and --tls-key, or neither.");
+    }
+    return new Exposure(
+        bind, certificate == null || key == null ? null : Tls.context(certificate, key));
+  }
+
   @Override
   void run(Terminal terminal) throws InterruptedException {
+    Exposure exposure = exposure();
     Server server =
         startUntilExit(
-            new ServerOptions(data, httpPort, pgPort, kafkaPort, kafka), () -> {}, () -> {});
+            new ServerOptions(data, httpPort, pgPort, kafkaPort, kafka, exposure, limits.limits()),
+            () -> {},
+            () -> {});
+    if (exposure.isBeyondLoopback() && exposure.tls() == null) {
+      terminal.say(
+          "Warning: passwords, tokens and results cross the network in the clear. Add --tls-cert and --tls-key.");
+    }
     terminal.print(
         "Tidecube is ready at "
             + server.url()

@@ -8,6 +8,7 @@ import io.tidecube.error.TidecubeException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -49,6 +50,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       JobCommands.Compact.class,
       JobCommands.Optimize.class,
       JobCommands.Jobs.class,
+      QueriesCommand.class,
+      UserCommands.class,
       CommandLine.HelpCommand.class
     })
 public final class Tidecube {
@@ -57,9 +60,11 @@ public final class Tidecube {
   static final int UNAVAILABLE = 3;
 
   final Terminal terminal;
+  final Map<String, String> environment;
 
-  private Tidecube(Terminal terminal) {
+  private Tidecube(Terminal terminal, Map<String, String> environment) {
     this.terminal = terminal;
+    this.environment = environment;
   }
 
   public static void main(String[] args) {
@@ -70,12 +75,13 @@ public final class Tidecube {
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
                 new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
                 Terminal.attended()),
+            System.getenv(),
             args));
   }
 
-  static int run(Terminal terminal, String... args) {
+  static int run(Terminal terminal, Map<String, String> environment, String... args) {
     CommandLine commands =
-        new CommandLine(new Tidecube(terminal))
+        new CommandLine(new Tidecube(terminal, environment))
             .setOut(terminal.out())
             .setErr(terminal.err())
             .setExpandAtFiles(false)
@@ -115,6 +121,9 @@ public final class Tidecube {
   private static int failed(Terminal terminal, Exception failure) {
     if (failure instanceof TidecubeException known) {
       terminal.error(known);
+      if (known.code() == ErrorCode.UNAUTHENTICATED) {
+        terminal.say("Set TIDECUBE_TOKEN, or TIDECUBE_USER and TIDECUBE_PASSWORD.");
+      }
       return known.code() == ErrorCode.UNAVAILABLE ? UNAVAILABLE : FAILED;
     }
     failure.printStackTrace(terminal.err());

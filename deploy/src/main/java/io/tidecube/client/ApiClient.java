@@ -24,6 +24,7 @@ import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.util.Map;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,9 +54,15 @@ public final class ApiClient {
   }
 
   private final String server;
+  private final Credentials credentials;
+
+  public ApiClient(String server) {
+    this(server, Credentials.NONE);
+  }
 
   /** Takes a URL, or HOST:PORT. */
-  public ApiClient(String server) {
+  public ApiClient(String server, Credentials credentials) {
+    this.credentials = credentials;
     this.server = (server.contains("://") ? server : "http://" + server).replaceFirst("/+$", "");
     if (!isHttp(this.server)) {
       throw new TidecubeException(
@@ -118,6 +125,7 @@ public final class ApiClient {
               URI.create(server + "/api/" + path).toURL().openConnection(Proxy.NO_PROXY);
       connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
       connection.setInstanceFollowRedirects(false);
+      credentials.present(connection);
       connection.setRequestMethod(method);
       connection.setRequestProperty("Accept", "application/json");
       if (body != null) {
@@ -142,6 +150,15 @@ public final class ApiClient {
               + server
               + ". Start one with 'tidecube serve' or 'tidecube demo', or name yours with --server.",
           unreachable);
+    } catch (SSLHandshakeException distrusted) {
+      throw new TidecubeException(
+          ErrorCode.UNAVAILABLE,
+          "No secure connection to "
+              + server
+              + " could be made ("
+              + distrusted.getMessage()
+              + "). Use a name that is in its certificate, and name the issuer's PEM file in TIDECUBE_CA.",
+          distrusted);
     } catch (IOException lost) {
       throw new TidecubeException(
           ErrorCode.UNAVAILABLE,
@@ -149,7 +166,7 @@ public final class ApiClient {
               + server
               + " broke ("
               + lost.getMessage()
-              + "). Check that the server is running, and see its log.",
+              + "). Check that the server is running, whether it speaks http or https, and its log.",
           lost);
     }
   }

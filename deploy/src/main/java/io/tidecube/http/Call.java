@@ -4,7 +4,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments of a request, from its query string and its JSON body alike. Null is absent. */
 final class Call {
@@ -24,21 +27,27 @@ final class Call {
       JsonMapper.builder()
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
           .build();
 
   private final Map<String, JsonNode> arguments = new HashMap<>();
 
   /** Refuses any other argument, so that a misspelt one cannot go unnoticed. */
   Call(Context request, String... known) {
+    this(request, List.of(known));
+  }
+
+  private Call(Context request, @Nullable List<String> names) {
     request
         .queryParamMap()
         .forEach((name, values) -> arguments.put(name, TextNode.valueOf(String.join(",", values))));
     jsonBody(request)
         .properties()
         .forEach(argument -> arguments.put(argument.getKey(), argument.getValue()));
-    List<String> names = List.of(known);
+
     for (String name : arguments.keySet()) {
-      if (!names.contains(name)) {
+      if (names != null && !names.contains(name)) {
         throw invalid(
             "Unknown argument "
                 + name
@@ -50,6 +59,19 @@ final class Call {
       }
     }
     arguments.values().removeIf(JsonNode::isNull);
+  }
+
+  /** For an API that is not ours, whose clients send more than we use. */
+  static Call ofAnyArguments(Context request) {
+    return new Call(request, (List<String>) null);
+  }
+
+  /** Takes arguments from the body alone, since proxies log addresses. */
+  static Call ofSecrets(Context request, String... known) {
+    if (!request.queryParamMap().isEmpty()) {
+      throw invalid("This call takes nothing after the ?. Send its arguments as a JSON body.");
+    }
+    return new Call(request, known);
   }
 
   /** For a call that changes something and has no options, such as a dry run, to ask for. */
@@ -97,6 +119,17 @@ final class Call {
       throw invalid(name + " must be a string.");
     }
     return Optional.ofNullable(value).map(JsonNode::asText);
+  }
+
+  JsonNode json(String name) {
+    return arguments.getOrDefault(name, MissingNode.getInstance());
+  }
+
+  List<JsonNode> list(String name) {
+    if (arguments.containsKey(name) && !json(name).isArray()) {
+      throw invalid(name + " must be a JSON array.");
+    }
+    return json(name).valueStream().toList();
   }
 
   String requiredText(String name) {

@@ -21,14 +21,17 @@ record CubeCalls(Roles roles) {
   private static final int MAX_REJECTS = 10_000;
 
   void route(RoutesConfig routes) {
-    routes.get("/api/cubes", this::list);
+    routes.get("/api/cubes", this::list, Gate.Open.TO_READERS);
     routes.post("/api/cubes", request -> applied(request, cubes().apply(cubeFile(request))));
     routes.put(
         CUBE,
         request -> applied(request, cubes().apply(request.pathParam("name"), cubeFile(request))));
-    routes.get(CUBE, request -> request.result(cube(request).cube().json().getBytes(UTF_8)));
+    routes.get(
+        CUBE,
+        request -> request.result(cube(request).cube().json().getBytes(UTF_8)),
+        Gate.Open.TO_READERS);
     routes.delete(CUBE, this::drop);
-    routes.get(CUBE + "/status", this::status);
+    routes.get(CUBE + "/status", this::status, Gate.Open.TO_READERS);
     routes.get(CUBE + "/segments", request -> reply(request, CubeJson.segments(cube(request))));
     routes.get(CUBE + "/rejects", this::rejects);
     routes.post(CUBE + "/pause", this::pause);
@@ -40,7 +43,7 @@ record CubeCalls(Roles roles) {
   }
 
   private CubeSnapshot cube(Context request) {
-    return roles.catalog().snapshot(request.pathParam("name"));
+    return roles.catalog().snapshot(request.pathParam("name"), Gate.caller(request)::mayRead);
   }
 
   private static String cubeFile(Context request) {
@@ -54,9 +57,8 @@ record CubeCalls(Roles roles) {
   private void list(Context request) {
     ObjectNode body = Call.JSON.createObjectNode();
     ArrayNode cubes = body.putArray("cubes");
-    roles
-        .catalog()
-        .snapshots()
+    Gate.caller(request)
+        .cubes(roles.catalog())
         .forEach(cube -> cubes.add(statusOf(cube).setAll(CubeJson.columns(cube.cube()))));
     reply(request, body);
   }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives every failure the API's one shape, whether Tidecube, Javalin or Jetty noticed it. */
+/** Gives every failure its API's one shape, whether Tidecube, Javalin or Jetty noticed it. */
 final class Errors {
   private static final Logger log = LoggerFactory.getLogger(Errors.class);
 
@@ -30,8 +30,10 @@ final class Errors {
 
   static void install(JavalinConfig config) {
     config.routes.exception(HttpResponseException.class, Errors::refuse);
-    config.routes.exception(Exception.class, (failure, request) -> send(request.res(), failure));
-    config.router.javaLangErrorHandler(Errors::send);
+    config.routes.exception(
+        Exception.class,
+        (failure, request) -> send(request.res(), failure, KylinCalls.serves(request)));
+    config.router.javaLangErrorHandler((response, failure) -> send(response, failure, false));
     config.jetty.modifyServer(
         server ->
             server.setErrorHandler(
@@ -82,7 +84,12 @@ final class Errors {
                   + ".";
           default -> refusal.getMessage();
         };
-    write(request.res(), refusal.getStatus(), body(codeOf(refusal.getStatus()), message));
+    write(
+        request.res(),
+        refusal.getStatus(),
+        KylinCalls.serves(request)
+            ? KylinJson.error(message)
+            : body(codeOf(refusal.getStatus()), message));
   }
 
   private static ErrorCode codeOf(int status) {
@@ -96,7 +103,7 @@ final class Errors {
     };
   }
 
-  private static void send(HttpServletResponse response, Throwable failure) {
+  private static void send(HttpServletResponse response, Throwable failure, boolean asKylin) {
     TidecubeException known =
         failure instanceof TidecubeException forUsers
             ? forUsers
@@ -104,17 +111,31 @@ final class Errors {
                 ErrorCode.INTERNAL, "The server failed: " + failure + ". Its log has the details.");
     HttpStatus status =
         switch (known.code().fault()) {
-          case INVALID -> HttpStatus.BAD_REQUEST;
+          case INVALID ->
+              switch (known.code()) {
+                case UNAUTHENTICATED -> HttpStatus.UNAUTHORIZED;
+                case FORBIDDEN -> HttpStatus.FORBIDDEN;
+                case TOO_MANY_ATTEMPTS -> HttpStatus.TOO_MANY_REQUESTS;
+                case INVALID_REQUEST -> HttpStatus.BAD_REQUEST;
+                // Kylin gives any failed query this status.
+                default -> asKylin ? HttpStatus.INTERNAL_SERVER_ERROR : HttpStatus.BAD_REQUEST;
+              };
           case MISSING -> HttpStatus.NOT_FOUND;
           case CONFLICT -> HttpStatus.CONFLICT;
           case UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE;
           case INTERNAL -> HttpStatus.INTERNAL_SERVER_ERROR;
         };
     // An IOException here is a client that has gone away.
-    if (status == HttpStatus.INTERNAL_SERVER_ERROR && !(failure instanceof IOException)) {
+    if (known.code().fault() == ErrorCode.Fault.INTERNAL && !(failure instanceof IOException)) {
       log.error("A request failed", failure);
     }
-    write(response, status.getCode(), body(known.code(), known.getMessage()));
+    if (status == HttpStatus.UNAUTHORIZED) {
+      response.setHeader("WWW-Authenticate", "Basic realm=\"Tidecube\", charset=\"UTF-8\"");
+    }
+    write(
+        response,
+        status.getCode(),
+        asKylin ? KylinJson.error(known.getMessage()) : body(known.code(), known.getMessage()));
   }
 
   private static byte[] body(ErrorCode code, @Nullable String message) {

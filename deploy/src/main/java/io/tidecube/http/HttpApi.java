@@ -8,21 +8,24 @@ import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.Timer;
+import io.tidecube.access.Access;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
-import io.tidecube.query.QueryJson;
-import io.tidecube.query.QueryRequest;
-import io.tidecube.sql.value.Zones;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.ServerSocketChannel;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
 import org.apache.commons.io.output.ProxyOutputStream;
+import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.jspecify.annotations.Nullable;
 
-/** The HTTP server, with the calls that concern the server as a whole, and SQL. */
+/** The HTTP server, with the calls that concern the server as a whole. */
 public final class HttpApi implements AutoCloseable {
   public static final int MAX_BODY_BYTES = 4 << 20;
   static final String JSON_TYPE = "application/json";
@@ -33,17 +36,18 @@ public final class HttpApi implements AutoCloseable {
   private final Javalin javalin;
 
   /** Serves on a socket that is already bound. */
-  public HttpApi(ServerSocketChannel socket, Roles roles) {
+  public HttpApi(ServerSocketChannel socket, @Nullable SSLContext tls, Access access, Roles roles) {
     this.roles = roles;
     javalin =
         Javalin.start(
             config -> {
-              listen(config, socket);
-              route(config);
+              listen(config, socket, tls);
+              route(config, access);
             });
   }
 
-  private static void listen(JavalinConfig config, ServerSocketChannel socket) {
+  private static void listen(
+      JavalinConfig config, ServerSocketChannel socket, @Nullable SSLContext tls) {
     config.startup.showJavalinBanner = false;
     config.startup.showOldJavalinVersionWarning = false;
     config.startup.startupWatcherEnabled = false;
@@ -54,7 +58,8 @@ public final class HttpApi implements AutoCloseable {
     config.jetty.addConnector(
         (server, settings) -> {
           ServerConnector connector =
-              new ServerConnector(server, new HttpConnectionFactory(settings));
+              new ServerConnector(
+                  server, encryption(tls, settings), new HttpConnectionFactory(settings));
           try {
             connector.open(socket);
           } catch (IOException failure) {
@@ -64,7 +69,20 @@ public final class HttpApi implements AutoCloseable {
         });
   }
 
-  private void route(JavalinConfig config) {
+  private static SslContextFactory.@Nullable Server encryption(
+      @Nullable SSLContext tls, HttpConfiguration settings) {
+    if (tls == null) {
+      return null;
+    }
+    // Whether the certificate fits the name is for the client to judge.
+    settings.addCustomizer(new SecureRequestCustomizer(false));
+    SslContextFactory.Server factory = new SslContextFactory.Server();
+    factory.setSslContext(tls);
+    factory.setRenegotiationAllowed(false);
+    return factory;
+  }
+
+  private void route(JavalinConfig config, Access access) {
     Errors.install(config);
     var requests =
         Timer.builder("tidecube.http.requests")
@@ -75,13 +93,16 @@ public final class HttpApi implements AutoCloseable {
             requests
                 .withTag("status", String.valueOf(request.statusCode()))
                 .record((long) (millis * 1e6), TimeUnit.NANOSECONDS));
-    config.routes.before(BrowserGuard::check);
-    config.routes.post("/api/sql", this::sql);
-    config.routes.get("/health", this::health);
-    config.routes.get("/metrics", new MetricsPage(roles.catalog(), roles.meters()));
+    new Gate(access).install(config.routes);
+    config.routes.get(Gate.HEALTH, this::health);
+    config.routes.get(
+        "/metrics", new MetricsPage(roles.catalog(), roles.meters()), Gate.Open.TO_READERS);
     config.routes.get(
         "/api/server",
         request -> reply(request, Call.JSON.createObjectNode().put("kafka", roles.kafka())));
+    new QueryCalls(roles.queries()).route(config.routes);
+    new UserCalls(access.accounts()).route(config.routes);
+    new KylinCalls(roles).route(config.routes);
     new CubeCalls(roles).route(config.routes);
     new JobCalls(roles).route(config.routes);
   }
@@ -94,14 +115,8 @@ public final class HttpApi implements AutoCloseable {
     reply(request, Call.JSON.createObjectNode().put("status", "ready"));
   }
 
-  private void sql(Context request) throws IOException {
-    Call call = new Call(request, "sql", "zone", "cache");
-    QueryRequest query =
-        new QueryRequest(
-            call.requiredText("sql"),
-            call.text("zone").map(Zones::ofSuffix).orElse(null),
-            call.flag("cache", true));
-    QueryJson.write(roles.queries().execute(query), new Unflushed(request.outputStream()));
+  static OutputStream replyStream(Context request) {
+    return new Unflushed(request.outputStream());
   }
 
   static void reply(Context request, JsonNode body) {

@@ -5,14 +5,19 @@ import io.javalin.http.Handler;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.tidecube.access.Identity;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.segment.Level;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Every meter in Prometheus's text format, with what the cubes store as of the request. */
 final class MetricsPage implements Handler {
+  private static final Pattern CUBE_TAG = Pattern.compile("cube=\"([^\"]*)\"");
+
   private final Catalog catalog;
   private final PrometheusMeterRegistry meters;
   private final MultiGauge segments;
@@ -44,6 +49,21 @@ final class MetricsPage implements Handler {
     }
     segments.register(counts, true);
     bytes.register(sizes, true);
-    request.contentType("text/plain; version=0.0.4; charset=utf-8").result(meters.scrape());
+    request
+        .contentType("text/plain; version=0.0.4; charset=utf-8")
+        .result(readableBy(Gate.caller(request), meters.scrape()));
+  }
+
+  /** A meter about one cube must say so with the tag {@code cube}. */
+  private String readableBy(Identity caller, String page) {
+    if (caller.cubeUuids() == null) {
+      return page;
+    }
+    List<String> readable = caller.cubes(catalog).stream().map(CubeSnapshot::name).toList();
+    return page.lines()
+        .filter(
+            line ->
+                CUBE_TAG.matcher(line).results().allMatch(tag -> readable.contains(tag.group(1))))
+        .collect(Collectors.joining("\n", "", "\n"));
   }
 }

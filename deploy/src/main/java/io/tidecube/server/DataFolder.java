@@ -1,5 +1,9 @@
 package io.tidecube.server;
 
+import io.tidecube.access.Access;
+import io.tidecube.access.Accounts;
+import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.StoreAddress;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import java.io.IOException;
@@ -7,11 +11,13 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** A server's folder, held against other servers until it is closed or the process ends. */
-final class DataFolder implements AutoCloseable {
+public final class DataFolder implements AutoCloseable {
   /** Closing any channel on a file drops the process's lock on it, so no second one is opened. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
@@ -23,11 +29,55 @@ final class DataFolder implements AutoCloseable {
     this.lock = lock;
   }
 
-  static DataFolder lock(Path folder) {
+  /**
+   * Works on a folder's users, whether or not a server is using it.
+   *
+   * @param create whether the folder may be a new one
+   */
+  public static <T> T withAccounts(Path folder, boolean create, Function<Accounts, T> work) {
+    if (!hasCatalog(folder)) {
+      if (!create) {
+        throw new TidecubeException(
+            ErrorCode.NOT_FOUND, folder + " is not a server's data folder. Check --data.");
+      }
+      createIfMissing(folder);
+    }
+    try (Catalog catalog = Catalog.open(StoreAddress.local(folder))) {
+      // A server that is running might be beyond loopback.
+      return work.apply(new Access(catalog, isInUse(folder)).accounts());
+    }
+  }
+
+  static boolean hasCatalog(Path folder) {
+    return Files.exists(folder.resolve(StoreAddress.CATALOG_FILE));
+  }
+
+  private static boolean isInUse(Path folder) {
+    try {
+      lock(folder).close();
+      return false;
+    } catch (TidecubeException | IOException held) {
+      return true;
+    }
+  }
+
+  /** A new folder is its owner's alone, since whoever can read it needs no password. */
+  private static void createIfMissing(Path folder) {
     try {
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+          Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+        }
       }
+    } catch (IOException failure) {
+      throw unwritable(folder, failure);
+    }
+  }
+
+  static DataFolder lock(Path folder) {
+    createIfMissing(folder);
+    try {
       Path root = folder.toRealPath();
       synchronized (HELD) {
         if (!HELD.contains(root)) {
@@ -45,13 +95,17 @@ final class DataFolder implements AutoCloseable {
           ErrorCode.CONFLICT,
           "Another server is using " + root + ". Stop it, or choose another folder with --data.");
     } catch (IOException failure) {
-      throw new TidecubeException(
-          ErrorCode.INVALID_VALUE,
-          "Cannot keep data in "
-              + folder
-              + ": it is not a folder that can be written. Choose another with --data.",
-          failure);
+      throw unwritable(folder, failure);
     }
+  }
+
+  private static TidecubeException unwritable(Path folder, IOException failure) {
+    return new TidecubeException(
+        ErrorCode.INVALID_VALUE,
+        "Cannot keep data in "
+            + folder
+            + ": it is not a folder that can be written. Choose another with --data.",
+        failure);
   }
 
   Path path() {

@@ -67,15 +67,21 @@ public final class Server implements AutoCloseable {
   }
 
   private void open(ServerOptions options) {
-    ServerSocketChannel httpSocket = own(Loopback.listen(options.httpPort(), "--http-port"));
-    ServerSocketChannel pgSocket = own(Loopback.listen(options.pgPort(), "--pg-port"));
+    Exposure exposure = options.exposure();
+    exposure.check(options.data());
+    ServerSocketChannel httpSocket =
+        own(Loopback.listen(exposure.address(), options.httpPort(), "--http-port"));
+    ServerSocketChannel pgSocket =
+        own(Loopback.listen(exposure.address(), options.pgPort(), "--pg-port"));
     Optional<ServerSocketChannel> brokerSocket =
         options.kafka() == null
             ? Optional.of(own(Loopback.listen(options.kafkaPort(), "--kafka-port")))
             : Optional.empty();
     postgresPort = pgSocket.socket().getLocalPort();
     DataFolder folder = own(DataFolder.lock(options.data()));
-    url = "http://" + Loopback.address(httpSocket);
+    url =
+        (exposure.tls() == null ? "http://" : "https://")
+            + exposure.hostAndPort(httpSocket.socket().getLocalPort());
     kafka = brokerSocket.map(Loopback::address).orElseGet(options::kafka);
 
     Catalog catalog = own(Catalog.open(StoreAddress.local(folder.path())));
@@ -91,7 +97,8 @@ public final class Server implements AutoCloseable {
                 Runtime.getRuntime().availableProcessors(), Ingestion.MAX_SUGGESTED_PARALLELISM),
             folder.path().resolve("flink"));
     Ingestion ingestion = own(Ingestion.start(catalog, settings, meters));
-    QueryService queries = own(new QueryService(catalog, meters));
+    QueryService queries = own(new QueryService(catalog, meters, options.limits()));
+    Access access = new Access(catalog, exposure.isBeyondLoopback());
     Compactor compactor = own(Compactor.start(catalog, meters));
     LoadJobs loads = own(new LoadJobs(catalog));
     CompletableFuture<?> ready =
@@ -99,6 +106,8 @@ public final class Server implements AutoCloseable {
     own(
         new HttpApi(
             httpSocket,
+            exposure.tls(),
+            access,
             new Roles(
                 catalog,
                 queries,
@@ -110,7 +119,7 @@ public final class Server implements AutoCloseable {
                 () -> ready.isDone() && !ready.isCompletedExceptionally())));
     own(
         new PostgresServer(
-            pgSocket.socket(), queries, new Access(catalog, false), null, PostgresLimits.DEFAULT));
+            pgSocket.socket(), queries, access, exposure.tls(), PostgresLimits.DEFAULT));
     queries.warmUp();
     broker.join();
   }

@@ -2,6 +2,7 @@ package io.tidecube.server;
 
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.query.QueryLimits;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,18 @@ import org.jspecify.annotations.Nullable;
  * @param kafka the user's brokers, or null for an embedded one on {@code kafkaPort}
  */
 public record ServerOptions(
-    Path data, int httpPort, int pgPort, int kafkaPort, @Nullable String kafka) {
+    Path data,
+    int httpPort,
+    int pgPort,
+    int kafkaPort,
+    @Nullable String kafka,
+    Exposure exposure,
+    QueryLimits limits) {
+  /** On loopback, in the clear, and with the default limits. */
+  public ServerOptions(Path data, int httpPort, int pgPort, int kafkaPort, @Nullable String kafka) {
+    this(data, httpPort, pgPort, kafkaPort, kafka, Exposure.LOOPBACK, QueryLimits.forThisMachine());
+  }
+
   public ServerOptions {
     if (kafka != null
         && !Stream.of(kafka.split(",", -1))

@@ -7,13 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidecube.broker.Loopback;
 import io.tidecube.testing.TestServer;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -23,19 +21,6 @@ class CommandLineTest {
   private static final TestServer server = TestServer.shared();
 
   @TempDir Path folder;
-
-  private record Outcome(int exitCode, String out, String err) {
-    String succeeded() {
-      assertThat(exitCode).as(err).isZero();
-      return out;
-    }
-
-    String failedWith(int expected) {
-      assertThat(exitCode).as(out + err).isEqualTo(expected);
-      assertThat(err).startsWith("Error: ").doesNotContain("\tat ");
-      return err;
-    }
-  }
 
   @BeforeAll
   static void load() {
@@ -97,7 +82,8 @@ class CommandLineTest {
 
     client("pause", "cli_sheet").succeeded();
     assertThat(client("status").succeeded()).containsPattern("cli_sheet +paused +3");
-    assertThat(client("sql", "SELECT COUNT(*) FROM cli_sheet").err).contains("Warning:", "paused");
+    assertThat(client("sql", "SELECT COUNT(*) FROM cli_sheet").err())
+        .contains("Warning:", "paused");
     client("resume", "cli_sheet").succeeded();
     assertThat(client("status", "cli_sheet", "--json").succeeded()).doesNotContain("paused");
     client("drop", "cli_sheet").succeeded();
@@ -126,7 +112,7 @@ class CommandLineTest {
   void marksApproximateAnswers() {
     String query = "SELECT APPROX_PERCENTILE(amount, 0.5) FROM cli_text";
     assertThat(client("sql", query).succeeded()).contains("approximate");
-    assertThat(client("sql", query, "--format", "csv").err).contains("approximate");
+    assertThat(client("sql", query, "--format", "csv").err()).contains("approximate");
   }
 
   @Test
@@ -134,7 +120,7 @@ class CommandLineTest {
     String input = "SELECT 40 +\n 1;\nSELECT nothing FROM cli_text;\nSELECT 40 + 2;\n";
     Outcome script = typed(input, false, "sql");
     assertThat(script.failedWith(Tidecube.FAILED)).contains("nothing");
-    assertThat(script.out).contains("41").doesNotContainPattern("(?m)^ *42$");
+    assertThat(script.out()).contains("41").doesNotContainPattern("(?m)^ *42$");
     assertThat(typed(input, true, "sql").succeeded())
         .contains("tidecube> ")
         .containsPattern("(?m)^ *42$");
@@ -180,16 +166,6 @@ class CommandLineTest {
   }
 
   private static Outcome run(String input, boolean interactive, String... args) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int exitCode =
-        Tidecube.run(
-            new Terminal(
-                new ByteArrayInputStream(input.getBytes(UTF_8)),
-                new PrintWriter(out),
-                new PrintWriter(err),
-                interactive),
-            args);
-    return new Outcome(exitCode, out.toString(), err.toString());
+    return Outcome.of(Map.of(), input, interactive, args);
   }
 }

@@ -55,6 +55,20 @@ class HttpApiTest {
   }
 
   @Test
+  void takesParametersAsValuesAndNeverAsSql() throws Exception {
+    String body =
+        """
+        {"sql": "SELECT COUNT(*), $2 + 1, $3 IS NULL, 1 < $4, NOT $5, $6 FROM api_sales WHERE city = ANY($1) AND ts < $7",
+         "params": [["Bonn", "a,\\"b"], 0.10000000000000000001, null, 1.4, true, "'; --", "2025-04-01"]}""";
+    assertThat(send("POST", "/api/sql", body).body())
+        .contains("[[1,1.10000000000000000001,true,true,false,\"'; --\"]]");
+    assertError(send("POST", "/api/sql", "{\"sql\": \"SELECT $1\"}"), 400, "$1");
+    assertError(
+        send("POST", "/api/sql", "{\"sql\": \"SELECT $1\", \"params\": [{}]}"), 400, "params");
+    assertError(send("POST", "/api/sql", "{\"params\": " + "[".repeat(100_000)), 400, "nesting");
+  }
+
+  @Test
   void reportsStatusRejectsAndMetrics() throws Exception {
     JsonNode status = server.status("api_sales");
     assertThat(status.fieldNames())

@@ -62,6 +62,10 @@ public final class Access {
     return accounts;
   }
 
+  public boolean isBeyondLoopback() {
+    return beyondLoopback;
+  }
+
   /** Whether everyone is {@link Identity#LOCAL}, whatever credentials they send. */
   public boolean isOpen() {
     return !beyondLoopback && catalog.users().isEmpty();

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
 
 /** Reads a server's certificate and key, for every port that speaks TLS. */
 public final class Tls {
@@ -51,6 +52,24 @@ public final class Tls {
       throw invalid(
           "The certificates in %s are not a chain (%s). Put the server's first, then each issuer's."
               .formatted(certificateFile, failure.getMessage()));
+    }
+  }
+
+  /** For a client that trusts the certificates in a PEM file, and no others. */
+  public static SSLContext trusting(Path certificateFile) {
+    try {
+      KeyStore store = KeyStore.getInstance("PKCS12");
+      store.load(null, null);
+      for (Certificate certificate : chain(certificateFile)) {
+        store.setCertificateEntry("trusted" + store.size(), certificate);
+      }
+      TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+      trust.init(store);
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trust.getTrustManagers(), null);
+      return context;
+    } catch (GeneralSecurityException | IOException everyJdkHasThese) {
+      throw new IllegalStateException(everyJdkHasThese);
     }
   }
 

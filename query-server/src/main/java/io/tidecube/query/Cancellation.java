@@ -6,13 +6,25 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Stops one query from any thread, before or while it runs. */
 public final class Cancellation {
   private static final long POLL_MILLIS = 20;
 
+  private final BooleanSupplier clientHasLeft;
+  private volatile long nextLook = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS);
   private volatile @Nullable String reason;
+
+  public Cancellation() {
+    this(() -> false);
+  }
+
+  /** Also stops the query when its client has gone, which its threads ask every 20 ms or so. */
+  public Cancellation(BooleanSupplier clientHasLeft) {
+    this.clientHasLeft = clientHasLeft;
+  }
 
   /** The reason becomes the query's error message. */
   public void cancel(String why) {
@@ -37,6 +49,13 @@ public final class Cancellation {
 
   /** Throws once the query is cancelled. */
   public void check() {
+    long now = System.nanoTime();
+    if (now - nextLook > 0) {
+      nextLook = now + TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS);
+      if (reason == null && clientHasLeft.getAsBoolean()) {
+        cancel("The query was stopped, because its client had disconnected.");
+      }
+    }
     String why = reason;
     if (why != null) {
       throw new TidecubeException(ErrorCode.CANCELLED, why);

@@ -32,9 +32,4 @@ public record QueryRequest(
       Identity caller) {
     this(sql, zone, useCache, parameters, caller, List.of(), Client.of(caller.name()));
   }
-
-  /** A query with no parameters, from a caller who may read everything. */
-  public QueryRequest(String sql, @Nullable ZoneId zone, boolean useCache) {
-    this(sql, zone, useCache, List.of(), Identity.LOCAL);
-  }
 }

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 
 /** A self-signed certificate for localhost and 127.0.0.1, and its key, as PEM files. */
 public record TestCertificate(Path certificate, Path key, SSLContext trustingClient) {
@@ -28,14 +27,12 @@ public record TestCertificate(Path certificate, Path key, SSLContext trustingCli
 
     char[] password = "secret".toCharArray();
     KeyStore pair = KeyStore.getInstance(file.toFile(), password);
-    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-    trust.init(pair);
-    SSLContext client = SSLContext.getInstance("TLS");
-    client.init(null, trust.getTrustManagers(), null);
+    Path certificate =
+        pem(folder.resolve("cert.pem"), "CERTIFICATE", pair.getCertificate("mykey").getEncoded());
     return new TestCertificate(
-        pem(folder.resolve("cert.pem"), "CERTIFICATE", pair.getCertificate("mykey").getEncoded()),
+        certificate,
         pem(folder.resolve("key.pem"), "PRIVATE KEY", pair.getKey("mykey", password).getEncoded()),
-        client);
+        Tls.trusting(certificate));
   }
 
   private static Path pem(Path file, String label, byte[] content) throws IOException {

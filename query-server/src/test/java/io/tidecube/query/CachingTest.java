@@ -105,7 +105,7 @@ class CachingTest {
   }
 
   private QueryResult cached(String sql) {
-    return store.service.execute(new QueryRequest(sql, null, true));
+    return store.service.execute(TestStore.request(sql, null, true));
   }
 
   private void add(int events, String page) {

@@ -83,7 +83,7 @@ class CubeDifferentialTest {
           // Cached partial results of earlier queries and stages must serve only where they are
           // right.
           QueryResult result =
-              store.service.execute(new QueryRequest(query.sql(), zone, random.nextBoolean()));
+              store.service.execute(TestStore.request(query.sql(), zone, random.nextBoolean()));
           assertThat(
                   Answer.of(result.columns(), result.rows())
                       .sorted()
@@ -92,7 +92,7 @@ class CubeDifferentialTest {
               .isEmpty();
           assertThat(result.exact()).isTrue();
           QueryResult again =
-              store.service.execute(new QueryRequest(query.sql() + " ".repeat(i + 1), zone, true));
+              store.service.execute(TestStore.request(query.sql() + " ".repeat(i + 1), zone, true));
           assertThat(
                   Answer.of(again.columns(), again.rows())
                       .sorted()

@@ -1,6 +1,7 @@
 package io.tidecube.query;
 
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.tidecube.access.Identity;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.StoreAddress;
 import io.tidecube.compactor.merge.Progress;
@@ -48,8 +49,12 @@ final class TestStore implements AutoCloseable {
             merger.merge(inputs, day -> Period.of(level, day, cube.cube().time().zone()), plan));
   }
 
+  static QueryRequest request(String sql, ZoneId zone, boolean useCache) {
+    return new QueryRequest(sql, zone, useCache, List.of(), Identity.LOCAL);
+  }
+
   QueryResult query(String sql, ZoneId zone) {
-    return service.execute(new QueryRequest(sql, zone, false));
+    return service.execute(request(sql, zone, false));
   }
 
   QueryResult query(String sql) {

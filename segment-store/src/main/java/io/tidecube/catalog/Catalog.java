@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * An open store. Safe for any number of threads and processes. Every method that returns normally
@@ -92,9 +93,18 @@ public final class Catalog implements AutoCloseable {
 
   /** As {@link #find}, but a missing cube is the user's error. */
   public CubeSnapshot snapshot(String name) {
+    return snapshot(name, cube -> true);
+  }
+
+  /** The same, as if there were no cubes but the visible ones. */
+  public CubeSnapshot snapshot(String name, Predicate<CubeSnapshot> visible) {
     return find(name)
+        .filter(visible)
         .orElseThrow(
-            () -> Cubes.notFound(name, snapshots.all().stream().map(CubeSnapshot::name).toList()));
+            () ->
+                Cubes.notFound(
+                    name,
+                    snapshots.all().stream().filter(visible).map(CubeSnapshot::name).toList()));
   }
 
   /** Where a writer puts its files for as long as it is not fenced. */

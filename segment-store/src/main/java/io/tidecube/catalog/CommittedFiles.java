@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
  * is swept once its writer is fenced.
  */
 public final class CommittedFiles {
-  /** How long a replaced file stays readable: twice the time that a query may take. */
+  /** How long a replaced file stays readable: longer than a query may take. */
   public static final Duration GRACE = Duration.ofMinutes(2);
 
   private final Database database;

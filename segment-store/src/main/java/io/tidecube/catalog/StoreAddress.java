@@ -16,12 +16,14 @@ import java.nio.file.Path;
  * @param filesFolder the local folder of the immutable files
  */
 public record StoreAddress(String catalogUrl, String filesFolder) implements Serializable {
+  public static final String CATALOG_FILE = "catalog.db";
+
   /** The store in a folder, which is created if need be. */
   public static StoreAddress local(Path folder) {
     try {
       Path root = Files.createDirectories(folder).toRealPath();
       return new StoreAddress(
-          "jdbc:sqlite:" + root.resolve("catalog.db").toUri(), root.resolve("files").toString());
+          "jdbc:sqlite:" + root.resolve(CATALOG_FILE).toUri(), root.resolve("files").toString());
     } catch (IOException failure) {
       throw new TidecubeException(
           ErrorCode.UNAVAILABLE,

@@ -123,8 +123,8 @@ public final class Users {
             throw new TidecubeException(
                 ErrorCode.CONFLICT,
                 name
-                    + " is the last operator of a server that listens beyond loopback."
-                    + " Add another one first.");
+                    + " is the last operator of a server that other machines may reach."
+                    + " Add another one, or stop the server first.");
           }
         });
   }
