@@ -176,6 +176,11 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.tidecube</groupId>
       <artifactId>query-server</artifactId>
       <type>test-jar</type>

@@ -40,9 +40,9 @@ final class CubeCommands {
                       + reply.path("name").asText()
                       + " "
                       + reply.path("change").asText()
-                      + ". It reads topic "
-                      + reply.path("topic").asText()
-                      + "."));
+                      + (reply.hasNonNull("topic")
+                          ? ". It reads topic " + reply.path("topic").asText() + "."
+                          : ". It has no topic: load files with 'tidecube backfill'.")));
     }
   }
 

@@ -37,7 +37,7 @@ final class JobCommands {
 
   /** A command that starts a job and by default follows it to its end. */
   abstract static class Starter extends ClientCommand {
-    @Parameters(paramLabel = "CUBE")
+    @Parameters(index = "0", paramLabel = "CUBE")
     String cube = "";
 
     @Option(names = "--no-wait", order = 50, description = "Return once the job is queued.")
@@ -45,26 +45,40 @@ final class JobCommands {
 
     void start(Terminal terminal, String call, Map<String, ?> arguments)
         throws InterruptedException {
-      ApiClient api = api();
-      JsonNode started = api.post(cubePath(cube) + "/" + call, arguments);
-      JsonNode job = noWait ? started : follow(terminal, api, started);
-      show(terminal, job, () -> terminal.print(title(job) + ": " + text(job.path("state")) + "."));
+      follow(terminal, api().post(cubePath(cube) + "/" + call, arguments));
     }
 
-    private static JsonNode follow(Terminal terminal, ApiClient api, JsonNode started)
+    /** Shows a job that was just queued, by default once it has ended. */
+    void follow(Terminal terminal, JsonNode started) throws InterruptedException {
+      JsonNode job = noWait ? started : awaitEnd(terminal, api(), started);
+      if (!job.hasNonNull("error") || job.hasNonNull("result")) {
+        show(terminal, job, () -> print(terminal, job));
+      }
+      if (job.hasNonNull("error")) {
+        throw api().failure(job.path("error"));
+      }
+    }
+
+    void print(Terminal terminal, JsonNode job) {
+      terminal.print(title(job) + ": " + text(job.path("state")) + ".");
+    }
+
+    private static JsonNode awaitEnd(Terminal terminal, ApiClient api, JsonNode started)
         throws InterruptedException {
       JsonNode job = started;
       while (!job.hasNonNull("ended")) {
         if (terminal.interactive()) {
-          terminal.progress(title(job) + ": " + text(job.path("state")) + " " + percent(job));
+          terminal.progress(
+              text(job.path("kind"))
+                  + " "
+                  + text(job.path("state"))
+                  + " "
+                  + Terminal.bar(job.path("progress").asDouble()));
           Thread.sleep(POLL_MILLIS);
         }
         job = api.get("jobs/" + text(job.path("id")) + "?wait=" + !terminal.interactive());
       }
       terminal.progress("");
-      if (job.hasNonNull("error")) {
-        throw api.failure(job.path("error"));
-      }
       return job;
     }
   }
@@ -116,13 +130,13 @@ final class JobCommands {
     void run(Terminal terminal) throws InterruptedException {
       if (dryRun) {
         JsonNode plan = api().post(cubePath(cube) + "/optimize", Map.of("dry_run", true));
-        show(terminal, plan, () -> print(terminal, plan));
+        show(terminal, plan, () -> printPlan(terminal, plan));
       } else {
         start(terminal, "optimize", Map.of());
       }
     }
 
-    private static void print(Terminal terminal, JsonNode plan) {
+    private static void printPlan(Terminal terminal, JsonNode plan) {
       Table table = new Table("cuboid", "time", "dimensions", "measures", "rows", "size");
       List<String> helped = new ArrayList<>();
       int number = 0;

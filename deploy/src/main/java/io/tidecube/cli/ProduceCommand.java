@@ -1,7 +1,5 @@
 package io.tidecube.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.tidecube.client.EventSender;
@@ -12,7 +10,6 @@ import io.tidecube.input.EventFile;
 import io.tidecube.input.ExpectedColumn;
 import io.tidecube.input.InputOptions;
 import io.tidecube.input.InputText;
-import java.nio.charset.Charset;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +17,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -48,38 +46,7 @@ final class ProduceCommand extends ClientCommand {
       description = "It may be gzipped. - is the standard input.")
   String file = "";
 
-  @Option(
-      names = "--format",
-      paramLabel = "json|csv",
-      description = "Default: by the file's name or first line.")
-  InputOptions.@Nullable Format format;
-
-  @Option(
-      names = "--encoding",
-      paramLabel = "NAME",
-      description = "Default: by the byte-order mark, or else UTF-8.")
-  Charset encoding = UTF_8;
-
-  @Option(
-      names = "--separator",
-      paramLabel = "CHAR",
-      description = "CSV: a character, or tab. Default: comma, semicolon, tab or |, as found.")
-  @Nullable String separator;
-
-  @Option(
-      names = "--header-line",
-      paramLabel = "N",
-      description = "CSV: the line that names the columns. Default: as found.")
-  @Nullable Integer headerLine;
-
-  @Option(
-      names = "--null",
-      paramLabel = "TEXT",
-      description = "CSV: a value that means NULL, as an empty field does.")
-  @Nullable String nullText;
-
-  @Option(names = "--decimal-comma", description = "CSV: numbers are written as 1.234,5.")
-  boolean decimalComma;
+  @Mixin ReadOptions reading = new ReadOptions();
 
   @Option(
       names = "--kafka",
@@ -89,11 +56,11 @@ final class ProduceCommand extends ClientCommand {
 
   @Override
   void run(Terminal terminal) {
-    InputOptions options = options();
+    InputOptions options = reading.options();
     List<JsonNode> cubes =
         kafka == null ? api().get("cubes").path("cubes").valueStream().toList() : List.of();
     List<ExpectedColumn> expected = expectedColumns(cubes);
-    if (decimalComma && expected.isEmpty()) {
+    if (options.decimalComma() && expected.isEmpty()) {
       throw new TidecubeException(
           ErrorCode.INVALID_VALUE,
           "--decimal-comma needs a cube on topic "
@@ -142,25 +109,6 @@ final class ProduceCommand extends ClientCommand {
                     + " to topic "
                     + topic
                     + "."));
-  }
-
-  private InputOptions options() {
-    String character =
-        "tab".equalsIgnoreCase(separator) || "\\t".equals(separator) ? "\t" : separator;
-    if (character != null && !character.matches("[^\"#\r\n]")) {
-      throw new TidecubeException(
-          ErrorCode.INVALID_VALUE, "--separator takes tab, or one character other than \" and #.");
-    }
-    if (headerLine != null && headerLine < 1) {
-      throw new TidecubeException(ErrorCode.INVALID_VALUE, "--header-line counts from 1.");
-    }
-    return new InputOptions(
-        format,
-        encoding,
-        character == null ? null : character.charAt(0),
-        headerLine,
-        nullText,
-        decimalComma);
   }
 
   /** The columns of the cubes on the topic. */

@@ -138,12 +138,12 @@ final class ReportCommands {
     @Override
     void run(Terminal terminal) {
       JsonNode reply = api().get(cubePath(cube) + "/rejects?limit=" + limit);
-      Table table = new Table("partition", "offset", "reason", "record");
+      Table table = new Table("partition or file", "offset or line", "reason", "record");
       for (JsonNode reject : reply.path("rejects")) {
         String record = text(reject.path("record"));
         table.add(
-            text(reject.path("partition")),
-            text(reject.path("offset")),
+            text(reject.path(reject.has("file") ? "file" : "partition")),
+            text(reject.path(reject.has("file") ? "line" : "offset")),
             text(reject.path("reason")),
             record.length() > SHOWN_CHARACTERS
                 ? record.substring(0, SHOWN_CHARACTERS) + "..."

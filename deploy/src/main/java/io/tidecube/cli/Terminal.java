@@ -14,6 +14,8 @@ import java.util.regex.Pattern;
  * @param interactive whether a person types the input and watches the output
  */
 record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean interactive) {
+  private static final int BAR_WIDTH = 30;
+
   /** What moves the cursor, starts an escape sequence or reorders text; tab and line feed aside. */
   private static final Pattern CONTROL =
       Pattern.compile("[\\x00-\\x08\\x0b-\\x1f\\x7f-\\x9f\\u2028-\\u202e\\u2066-\\u2069]");
@@ -36,6 +38,17 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean intera
   /** Like {@link #inert}, and on one line. */
   static String oneLine(String text) {
     return inert(text.replace("\n", "\\n").replace("\r", "\\r").replace("\t", "\\t"));
+  }
+
+  /** A share from 0 to 1, drawn. */
+  static String bar(double share) {
+    int filled = (int) Math.round(BAR_WIDTH * Math.min(1, share));
+    return "["
+        + "#".repeat(filled)
+        + "-".repeat(BAR_WIDTH - filled)
+        + "] "
+        + Math.round(100 * share)
+        + "%";
   }
 
   void print(String line) {

@@ -43,6 +43,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CubeCommands.Pause.class,
       CubeCommands.Resume.class,
       ProduceCommand.class,
+      BackfillCommand.class,
       SqlCommand.class,
       ReportCommands.Status.class,
       ReportCommands.Segments.class,

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ApiClient {
   private static final int CONNECT_TIMEOUT_MILLIS = 5_000;
+  private static final int CHUNK_BYTES = 1 << 16;
 
   /** Numbers keep all their digits. */
   private static final JsonMapper JSON =
@@ -118,7 +119,22 @@ public final class ApiClient {
     }
   }
 
+  /** A request's body, of any length. */
+  public interface Body {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /** Posts a body as it is written. If writing fails, the server does not take it for whole. */
+  public JsonNode upload(String path, String contentType, Body body) {
+    return parse(send("POST", path, body, contentType, true));
+  }
+
   private byte[] send(String method, String path, byte @Nullable [] body, String contentType) {
+    return send(method, path, body == null ? null : out -> out.write(body), contentType, false);
+  }
+
+  private byte[] send(
+      String method, String path, @Nullable Body body, String contentType, boolean streamed) {
     try {
       var connection =
           (HttpURLConnection)
@@ -131,9 +147,10 @@ public final class ApiClient {
       if (body != null) {
         connection.setDoOutput(true);
         connection.setRequestProperty("Content-Type", contentType);
-        try (OutputStream out = connection.getOutputStream()) {
-          out.write(body);
+        if (streamed) {
+          connection.setChunkedStreamingMode(CHUNK_BYTES);
         }
+        write(connection, body);
       }
       boolean succeeded = connection.getResponseCode() / 100 == 2;
       try (InputStream in = succeeded ? connection.getInputStream() : connection.getErrorStream()) {
@@ -168,6 +185,17 @@ public final class ApiClient {
               + lost.getMessage()
               + "). Check that the server is running, whether it speaks http or https, and its log.",
           lost);
+    }
+  }
+
+  private static void write(HttpURLConnection connection, Body body) throws IOException {
+    try {
+      OutputStream out = connection.getOutputStream();
+      body.writeTo(out);
+      out.close();
+    } catch (IOException | RuntimeException failure) {
+      connection.disconnect();
+      throw failure;
     }
   }
 

@@ -35,16 +35,19 @@ final class Call {
 
   /** Refuses any other argument, so that a misspelt one cannot go unnoticed. */
   Call(Context request, String... known) {
-    this(request, List.of(known));
+    this(request, jsonBody(request), List.of(known));
   }
 
-  private Call(Context request, @Nullable List<String> names) {
+  /** For a call whose body is not its arguments. */
+  static Call ofQuery(Context request, String... known) {
+    return new Call(request, JSON.createObjectNode(), List.of(known));
+  }
+
+  private Call(Context request, JsonNode body, @Nullable List<String> names) {
     request
         .queryParamMap()
         .forEach((name, values) -> arguments.put(name, TextNode.valueOf(String.join(",", values))));
-    jsonBody(request)
-        .properties()
-        .forEach(argument -> arguments.put(argument.getKey(), argument.getValue()));
+    body.properties().forEach(argument -> arguments.put(argument.getKey(), argument.getValue()));
 
     for (String name : arguments.keySet()) {
       if (names != null && !names.contains(name)) {
@@ -63,7 +66,7 @@ final class Call {
 
   /** For an API that is not ours, whose clients send more than we use. */
   static Call ofAnyArguments(Context request) {
-    return new Call(request, (List<String>) null);
+    return new Call(request, jsonBody(request), null);
   }
 
   /** Takes arguments from the body alone, since proxies log addresses. */

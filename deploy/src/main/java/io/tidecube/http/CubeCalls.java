@@ -70,7 +70,7 @@ record CubeCalls(Roles roles) {
         Call.JSON
             .createObjectNode()
             .put("name", applied.cube().name())
-            .put("topic", applied.cube().source().topic())
+            .put("topic", CubeJson.topic(applied.cube()))
             .put("change", CubeJson.word(applied.outcome()))
             .put("version", applied.definitionVersion()));
   }

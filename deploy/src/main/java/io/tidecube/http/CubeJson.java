@@ -26,7 +26,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How the API describes a cube and what it holds. */
@@ -47,7 +46,7 @@ final class CubeJson {
         Call.JSON
             .createObjectNode()
             .put("name", cube.name())
-            .put("topic", cube.cube().source().topic())
+            .put("topic", topic(cube.cube()))
             .put("state", word(stream.state()))
             .put("error", stream.error())
             .put("accepted", counts.accepted())
@@ -79,16 +78,19 @@ final class CubeJson {
     return json;
   }
 
+  static @Nullable String topic(Cube cube) {
+    return cube.source().hasTopic() ? cube.source().topic() : null;
+  }
+
   static long segmentsAt(CubeSnapshot cube, Level level) {
     return cube.segments().stream().filter(segment -> segment.level() == level).count();
   }
 
-  /** The time column is the first. */
+  /** Any time column is the first. */
   static ObjectNode columns(Cube cube) {
     ObjectNode json = Call.JSON.createObjectNode();
     ArrayNode columns = json.putArray("columns");
-    for (Field field :
-        Stream.concat(Stream.of(cube.time().field()), cube.columns().stream()).toList()) {
+    for (Field field : cube.visibleFields()) {
       ArrayNode path =
           columns
               .addObject()
@@ -105,14 +107,15 @@ final class CubeJson {
         DateTimeFormatter.ISO_OFFSET_DATE_TIME.withZone(cube.cube().time().zone());
     ObjectNode json = Call.JSON.createObjectNode();
     ArrayNode segments = json.putArray("segments");
+    boolean timed = cube.cube().time().declared();
     for (Segment segment : cube.segments()) {
       ArrayNode cuboids =
           segments
               .addObject()
               .put("id", segment.id())
               .put("level", segment.level().toString())
-              .put("min_time", times.format(ColumnType.instant(segment.minTime())))
-              .put("max_time", times.format(ColumnType.instant(segment.maxTime())))
+              .put("min_time", timed ? times.format(ColumnType.instant(segment.minTime())) : null)
+              .put("max_time", timed ? times.format(ColumnType.instant(segment.maxTime())) : null)
               .put("events", segment.events())
               .put("bytes", segment.bytes())
               .putArray("cuboids");
@@ -165,10 +168,15 @@ final class CubeJson {
               .addObject()
               .put("number", entry.number())
               .put("time", time(entry.committedAt()))
-              .put("partition", reject.partition())
-              .put("offset", reject.offset())
               .put("reason", reject.reason());
-      putBytes(item, "key", reject.key());
+      if (reject.file() == null) {
+        putBytes(
+            item.put("partition", reject.partition()).put("offset", reject.offset()),
+            "key",
+            reject.key());
+      } else {
+        item.put("file", reject.file()).put("line", reject.offset());
+      }
       putBytes(item, "record", reject.value());
     }
     return json;

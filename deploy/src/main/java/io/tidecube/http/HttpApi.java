@@ -105,6 +105,7 @@ public final class HttpApi implements AutoCloseable {
     new KylinCalls(roles).route(config.routes);
     new CubeCalls(roles).route(config.routes);
     new JobCalls(roles).route(config.routes);
+    new BackfillCall(roles).route(config.routes);
   }
 
   private void health(Context request) {

@@ -42,6 +42,9 @@ record JobCalls(Roles roles) {
             .findFirst()
             .orElseThrow(
                 () -> Call.invalid("level must be day, week, month or year, not " + named + "."));
+    if (call.text("from").or(() -> call.text("to")).isPresent()) {
+      cube.cube().time().checkRange(cube.name());
+    }
     Function<String, Long> micros =
         time -> ColumnType.micros(TimeInput.parseInstant(time, cube.cube().time().zone()));
     long from = call.text("from").map(micros).orElse(Long.MIN_VALUE);

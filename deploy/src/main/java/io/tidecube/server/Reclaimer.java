@@ -41,6 +41,7 @@ final class Reclaimer implements AutoCloseable {
   static void reclaim(Catalog catalog, EmbeddedBroker broker, Instant olderThan) {
     Map<TopicPartition, Long> readByAll = new HashMap<>();
     catalog.snapshots().stream()
+        .filter(cube -> cube.cube().source().hasTopic())
         .collect(
             Collectors.groupingBy(
                 cube -> cube.cube().source().topic(),

@@ -100,7 +100,7 @@ public final class Server implements AutoCloseable {
     QueryService queries = own(new QueryService(catalog, meters, options.limits()));
     Access access = new Access(catalog, exposure.isBeyondLoopback());
     Compactor compactor = own(Compactor.start(catalog, meters));
-    LoadJobs loads = own(new LoadJobs(catalog));
+    LoadJobs loads = own(new LoadJobs(catalog, folder.path().resolve("uploads")));
     CompletableFuture<?> ready =
         broker.copy().completeOnTimeout(null, BROKER_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     own(

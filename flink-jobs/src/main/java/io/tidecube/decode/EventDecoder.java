@@ -2,6 +2,7 @@ package io.tidecube.decode;
 
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.Expiry;
+import io.tidecube.catalog.TimeRanges;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.Events;
@@ -47,6 +48,9 @@ public final class EventDecoder {
   private int filtered;
   private long latest;
   private long earliest;
+  private long cutover = Long.MIN_VALUE;
+  private boolean typedTimes;
+  private TimeRanges clip = TimeRanges.ALL;
 
   /** Each batch is joined to the rows that the catalog's lookups have when it begins. */
   public EventDecoder(Cube cube, Catalog catalog) {
@@ -84,6 +88,30 @@ public final class EventDecoder {
     cube.roots().forEach(root -> keys.addAll(root.keys()));
   }
 
+  /** A decoder of the records of the cube's topic, which leaves out those before its cutover. */
+  public static EventDecoder forTopic(Cube cube, Catalog catalog) {
+    EventDecoder decoder = new EventDecoder(cube, catalog);
+    Instant start = cube.source().cutover();
+    decoder.cutover = start == null ? Long.MIN_VALUE : ColumnType.micros(start);
+    return decoder;
+  }
+
+  /**
+   * A decoder of the rows of files, as JSON.
+   *
+   * @param typedTimes whether an event's time may be in ISO 8601 whatever the cube's format
+   */
+  public static EventDecoder ofFiles(Cube cube, Catalog catalog, boolean typedTimes) {
+    EventDecoder decoder = new EventDecoder(cube, catalog);
+    decoder.typedTimes = typedTimes;
+    return decoder;
+  }
+
+  /** Leaves out, and counts nowhere, the events whose floored time is not among these. */
+  public void keepOnly(TimeRanges kept) {
+    clip = kept;
+  }
+
   private Slot slotOf(Field field) {
     Cube.Reading reading = cube.reading(field);
     return new Slot(
@@ -110,7 +138,7 @@ public final class EventDecoder {
     } catch (Refusal unreadable) {
       return unreadable.why();
     }
-    if (timeToken.kind == Token.Kind.NULL) {
+    if (timeToken.kind == Token.Kind.NULL && cube.time().declared()) {
       String path = String.join(".", cube.reading(cube.time().field()).path());
       return "The event has no time: " + path + " is missing or null.";
     }
@@ -119,6 +147,10 @@ public final class EventDecoder {
       time = eventTime();
     } catch (Refusal unfit) {
       return rejection(cube.time().field(), timeToken, unfit);
+    }
+    if (time < cutover) {
+      filtered++;
+      return null;
     }
     timeSlot.value.number = time;
     String rejection = readValues();
@@ -145,7 +177,13 @@ public final class EventDecoder {
   }
 
   private long eventTime() {
-    long time = times.eventTime(timeToken);
+    if (!cube.time().declared()) {
+      return 0;
+    }
+    long time =
+        typedTimes && TimeReader.looksIso(timeToken)
+            ? times.timestamp(timeToken)
+            : times.eventTime(timeToken);
     if (time > latest) {
       throw new Refusal(
           "is %s, past the latest time allowed, %s. Check the producer's clock, and time.format"
@@ -176,7 +214,11 @@ public final class EventDecoder {
       pastRetention++;
       return;
     }
-    sinks[0].add(times.floor(time));
+    long floored = times.floor(time);
+    if (!clip.contains(floored)) {
+      return;
+    }
+    sinks[0].add(floored);
     for (int i = 0; i < kept.length; i++) {
       if (kept[i].isNull) {
         sinks[i + 1].addNull();

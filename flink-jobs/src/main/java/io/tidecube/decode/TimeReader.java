@@ -77,7 +77,7 @@ final class TimeReader {
 
   /** A value of any other timestamp column: in the time column's format, or else in ISO 8601. */
   long timestamp(Token token) {
-    boolean looksIso = token.length() > 4 && token.bytes[token.from + 4] == '-';
+    boolean looksIso = looksIso(token);
     try {
       return epochScale >= 0 && looksIso ? IsoTimes.instant(token, calendar) : inFormat(token);
     } catch (Refusal notInFormat) {
@@ -86,6 +86,10 @@ final class TimeReader {
       }
       throw notInFormat;
     }
+  }
+
+  static boolean looksIso(Token token) {
+    return token.length() > 4 && token.bytes[token.from + 4] == '-';
   }
 
   long floor(long micros) {

@@ -284,7 +284,9 @@ final class CubeRunner {
 
   /** Whether the cube should have a job, and has none. */
   boolean starting() {
-    return running == null && latest.state().mode() == CubeState.Mode.RUNNING;
+    return running == null
+        && latest.state().mode() == CubeState.Mode.RUNNING
+        && latest.cube().source().hasTopic();
   }
 
   CubeSnapshot latest() {
@@ -304,6 +306,14 @@ final class CubeRunner {
     if (cube.state().mode() != CubeState.Mode.RUNNING) {
       state = cube.state().mode() == CubeState.Mode.PAUSED ? State.PAUSED : State.FAILED;
       error = cube.state().error();
+    } else if (!cube.cube().source().hasTopic()) {
+      if (cube.counts().total() == 0) {
+        state = State.WAITING;
+        error =
+            "The cube has no topic, and no file yet. Load some with: tidecube backfill "
+                + cube.name()
+                + " FILES";
+      }
     } else if (waitingFor != null) {
       state = State.WAITING;
       error = waitingFor;

@@ -180,7 +180,9 @@ public final class Ingestion implements AutoCloseable {
     for (CubeSnapshot cube : cubes) {
       CubeRunner runner = byUuid.computeIfAbsent(cube.uuid(), unused -> manage(cube)).runner;
       runner.follow(cube);
-      runners.add(runner);
+      if (cube.cube().source().hasTopic()) {
+        runners.add(runner);
+      }
     }
     return runners;
   }

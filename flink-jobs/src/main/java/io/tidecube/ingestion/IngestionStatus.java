@@ -14,7 +14,7 @@ public record IngestionStatus(State state, @Nullable String error, long lag, dou
   /** What a cube is doing. */
   public enum State {
     RUNNING,
-    /** For its topic, the brokers, or a lookup's first rows. */
+    /** For its topic, the brokers, a lookup's first rows, or with no topic for a file. */
     WAITING,
     /** Running, but most recent records are rejected. */
     DEGRADED,

@@ -1,7 +1,11 @@
 package io.tidecube.input;
 
+import io.tidecube.column.Field;
+import io.tidecube.cube.Cube;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -27,5 +31,18 @@ public record ExpectedColumn(String name, boolean numeric, boolean required) {
   /** What is compared of two names. */
   public static String key(String name) {
     return name.toLowerCase(Locale.ROOT).replaceAll("[\\s\\h_-]+", "");
+  }
+
+  /** The outermost fields that a cube reads. Only its time is required. */
+  public static List<ExpectedColumn> of(Cube cube) {
+    Map<String, ExpectedColumn> columns = new LinkedHashMap<>();
+    for (Field field : cube.visibleFields()) {
+      if (cube.flat().derivationOf(field).isEmpty()) {
+        String name = cube.reading(field).path().get(0);
+        columns.putIfAbsent(
+            name, new ExpectedColumn(name, field.type().numeric(), field.id() == Field.TIME_ID));
+      }
+    }
+    return List.copyOf(columns.values());
   }
 }

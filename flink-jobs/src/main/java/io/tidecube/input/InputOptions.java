@@ -2,7 +2,10 @@ package io.tidecube.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import java.nio.charset.Charset;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,5 +30,44 @@ public record InputOptions(
   public enum Format {
     JSON,
     CSV
+  }
+
+  /** Checks options as a user wrote them. */
+  public static InputOptions of(
+      @Nullable String format,
+      @Nullable String encoding,
+      @Nullable String separator,
+      @Nullable Integer headerLine,
+      @Nullable String nullText,
+      boolean decimalComma) {
+    String character =
+        "tab".equalsIgnoreCase(separator) || "\\t".equals(separator) ? "\t" : separator;
+    if (character != null && !character.matches("[^\"#\r\n]")) {
+      throw invalid("--separator takes tab, or one character other than \" and #.");
+    }
+    if (headerLine != null && headerLine < 1) {
+      throw invalid("--header-line counts from 1.");
+    }
+    if (format != null && !format.matches("(?i)json|csv")) {
+      throw invalid("--format takes json or csv. Parquet is recognized by itself.");
+    }
+    Charset charset;
+    try {
+      charset = encoding == null ? UTF_8 : Charset.forName(encoding);
+    } catch (IllegalArgumentException unknown) {
+      throw invalid(
+          "There is no encoding " + encoding + ". Use a name such as utf-16le or windows-1252.");
+    }
+    return new InputOptions(
+        format == null ? null : Format.valueOf(format.toUpperCase(Locale.ROOT)),
+        charset,
+        character == null ? null : character.charAt(0),
+        headerLine,
+        nullText,
+        decimalComma);
+  }
+
+  private static TidecubeException invalid(String message) {
+    return new TidecubeException(ErrorCode.INVALID_VALUE, message);
   }
 }

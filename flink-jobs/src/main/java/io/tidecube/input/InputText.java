@@ -27,10 +27,8 @@ public record InputText(String name, Charset encoding, BufferedReader reader)
 
   public static InputText open(String name, InputStream bytes, Charset encoding) {
     try {
-      InputStream buffered = new BufferedInputStream(bytes, BUFFER_SIZE);
-      if (startsWith(buffered, 0x1f, 0x8b)) {
-        buffered = new GZIPInputStream(buffered, BUFFER_SIZE);
-      } else if (startsWith(buffered, 'P', 'K', 3, 4) || startsWith(buffered, 'P', 'A', 'R', '1')) {
+      InputStream buffered = unzipped(bytes);
+      if (startsWith(buffered, 'P', 'K', 3, 4) || startsWith(buffered, 'P', 'A', 'R', '1')) {
         throw new TidecubeException(
             ErrorCode.INVALID_VALUE,
             name
@@ -54,6 +52,14 @@ public record InputText(String name, Charset encoding, BufferedReader reader)
     } catch (IOException failure) {
       throw unreadable(name, encoding, failure);
     }
+  }
+
+  /** The bytes as they were before any gzip. */
+  public static InputStream unzipped(InputStream bytes) throws IOException {
+    InputStream buffered = new BufferedInputStream(bytes, BUFFER_SIZE);
+    return startsWith(buffered, 0x1f, 0x8b)
+        ? new BufferedInputStream(new GZIPInputStream(buffered, BUFFER_SIZE))
+        : buffered;
   }
 
   private static boolean startsWith(InputStream bytes, int... magic) throws IOException {
@@ -124,7 +130,7 @@ public record InputText(String name, Charset encoding, BufferedReader reader)
     return unreadable(name, encoding, failure);
   }
 
-  static TidecubeException unreadable(String name, Charset encoding, IOException failure) {
+  public static TidecubeException unreadable(String name, Charset encoding, IOException failure) {
     String problem =
         failure instanceof CharacterCodingException
             ? name

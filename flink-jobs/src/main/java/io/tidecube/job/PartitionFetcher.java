@@ -49,7 +49,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
 
   PartitionFetcher(StreamJob job) {
     topic = job.topic().name();
-    decoder = new EventDecoder(job.cube(), job.services().catalog());
+    decoder = EventDecoder.forTopic(job.cube(), job.services().catalog());
     consumer = job.services().brokers().newConsumer(new Decoding(decoder));
   }
 

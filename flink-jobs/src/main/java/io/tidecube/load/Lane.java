@@ -13,6 +13,7 @@ import io.tidecube.decode.EventDecoder;
 import io.tidecube.dictionary.GlobalDictionary;
 import io.tidecube.dictionary.PendingIds;
 import io.tidecube.segment.LiveSegmentBuilder;
+import io.tidecube.segment.LookupUse;
 import io.tidecube.segment.Segment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,7 +32,8 @@ final class Lane {
   record Input(int partition, long offset, byte @Nullable [] key, byte[] value) {}
 
   /** What became of one batch. */
-  record Outcome(RecordCounts counts, long clipped, List<Reject> rejects) {}
+  record Outcome(
+      RecordCounts counts, long clipped, List<Reject> rejects, Map<String, LookupUse> lookups) {}
 
   private record Held(Events events, Map<Integer, PendingIds> ids) {}
 
@@ -54,6 +56,7 @@ final class Lane {
   Outcome decode(List<Input> records) {
     if (decoder == null) {
       decoder = decoders.get();
+      decoder.keepOnly(times);
     }
     List<Reject> rejects = new ArrayList<>();
     for (Input record : records) {
@@ -63,14 +66,11 @@ final class Lane {
       }
     }
     Decoded decoded = decoder.finish();
-    Outcome added = add(decoded.events());
-    int filtered =
-        records.size() - rejects.size() - decoded.pastRetention() - decoded.events().size();
-    return new Outcome(
-        added.counts.plus(
-            new RecordCounts(0, rejects.size(), 0, filtered, decoded.pastRetention())),
-        added.clipped,
-        rejects);
+    if (decoded.events().size() > 0) {
+      hold(decoded.events());
+    }
+    RecordCounts counts = decoded.counts(rejects.size(), 0);
+    return new Outcome(counts, records.size() - counts.total(), rejects, decoded.lookups());
   }
 
   Outcome add(Events all) {
@@ -79,7 +79,10 @@ final class Lane {
       hold(events);
     }
     return new Outcome(
-        new RecordCounts(events.size(), 0, 0, 0, 0), all.size() - events.size(), List.of());
+        new RecordCounts(events.size(), 0, 0, 0, 0),
+        all.size() - events.size(),
+        List.of(),
+        loader.lineage.lookups());
   }
 
   private Events clip(Events events) {

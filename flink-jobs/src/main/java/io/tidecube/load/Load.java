@@ -9,11 +9,13 @@ import io.tidecube.column.Events;
 import io.tidecube.decode.EventDecoder;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.segment.LookupUse;
 import io.tidecube.segment.Segment;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -43,6 +45,7 @@ public final class Load implements AutoCloseable {
   private long chunkBytes;
   private long rejectBytes;
   private long clipped;
+  private Map<String, LookupUse> lookups = Map.of();
   private RecordCounts counts = RecordCounts.NONE;
   private @Nullable Reject firstReject;
 
@@ -63,7 +66,10 @@ public final class Load implements AutoCloseable {
     }
   }
 
-  /** Adds decoded events. A distinct field that comes without ids needs its values. */
+  /**
+   * Adds decoded events. A distinct field that comes without ids needs its values. Their lookups
+   * are those of the loader's lineage.
+   */
   public void add(Events events) {
     submit(lane -> lane.add(events));
   }
@@ -95,6 +101,10 @@ public final class Load implements AutoCloseable {
 
   private void collect() {
     Lane.Outcome outcome = await(running.removeFirst());
+    if (outcome.counts().accepted() > 0) {
+      lookups =
+          counts.accepted() == 0 ? outcome.lookups() : LookupUse.merge(lookups, outcome.lookups());
+    }
     counts = counts.plus(outcome.counts());
     clipped += outcome.clipped();
     if (outcome.rejects().isEmpty()) {
@@ -124,7 +134,11 @@ public final class Load implements AutoCloseable {
     }
     List<Future<List<Segment>>> written =
         lanes.stream().map(lane -> loader.pool.submit(lane::finish)).toList();
-    List<Segment> segments = written.stream().flatMap(lane -> await(lane).stream()).toList();
+    List<Segment> segments =
+        written.stream()
+            .flatMap(lane -> await(lane).stream())
+            .map(segment -> segment.withLookups(lookups))
+            .toList();
     loader.checkCancelled.run();
     return new Loaded(segments, List.copyOf(rejects), counts, clipped, firstReject);
   }

@@ -6,6 +6,7 @@ import io.tidecube.catalog.Leases;
 import io.tidecube.catalog.StopWritingException;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,6 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.FileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,17 +34,26 @@ public final class LoadJobs implements AutoCloseable {
   private static final long STOP_SECONDS = 10;
 
   private final Catalog catalog;
+  private final Path scratch;
   private final Set<String> leases = ConcurrentHashMap.newKeySet();
   private final ExecutorService runner =
       Executors.newSingleThreadExecutor(daemons("tidecube-load-jobs"));
   private final ScheduledExecutorService heartbeat =
       Executors.newSingleThreadScheduledExecutor(daemons("tidecube-load-leases"));
 
+  /** Empties the scratch folder, which is its alone. */
   @SuppressWarnings("FutureReturnValueIgnored") // Renewing logs its own failures.
-  public LoadJobs(Catalog catalog) {
+  public LoadJobs(Catalog catalog, Path scratch) {
+    this.scratch = scratch;
+    FileUtils.deleteQuietly(scratch.toFile());
     this.catalog = catalog;
     long period = Leases.TERM.toMillis() / 6;
     heartbeat.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
+  }
+
+  /** Where {@link SentFiles} wait for their jobs. */
+  public Path scratch() {
+    return scratch;
   }
 
   static ThreadFactory daemons(String name) {

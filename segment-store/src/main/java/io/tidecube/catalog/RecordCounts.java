@@ -36,6 +36,10 @@ public record RecordCounts(
         both);
   }
 
+  public RecordCounts acceptedOnly() {
+    return new RecordCounts(accepted, 0, 0, 0, 0, unmatched);
+  }
+
   public long total() {
     return accepted + rejected + tombstones + filtered + pastRetention;
   }

@@ -1,5 +1,6 @@
 package io.tidecube.catalog;
 
+import io.tidecube.segment.Segment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,6 +18,13 @@ public record TimeRanges(List<Long> bounds) {
 
   public static TimeRanges of(long from, long to) {
     return from < to ? new TimeRanges(List.of(from, to)) : NONE;
+  }
+
+  /** From the first event of some segments to the last. */
+  public static TimeRanges spanOf(List<Segment> segments) {
+    return of(
+        segments.stream().mapToLong(Segment::minTime).min().orElse(0),
+        segments.stream().mapToLong(segment -> segment.maxTime() + 1).max().orElse(0));
   }
 
   public boolean isEmpty() {

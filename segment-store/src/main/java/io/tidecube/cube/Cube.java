@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.tidecube.column.Field;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.TimeLevel;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import io.tidecube.measure.Measure;
 import io.tidecube.segment.Part;
 import java.io.Serializable;
@@ -45,8 +47,18 @@ public record Cube(
     int nextFieldId,
     String json)
     implements Serializable {
-  /** Where events come from. They are JSON objects. */
-  public record Source(String topic, Start start) implements Serializable {}
+  /**
+   * Where events come from. They are JSON objects.
+   *
+   * @param topic empty for a cube that is fed by files alone
+   * @param cutover the stream's events before this time are left out, as history comes from files
+   */
+  public record Source(String topic, Start start, @Nullable Instant cutover)
+      implements Serializable {
+    public boolean hasTopic() {
+      return !topic.isEmpty();
+    }
+  }
 
   /** Where in its topic a new cube begins. */
   public enum Start {
@@ -63,7 +75,26 @@ public record Cube(
    */
   public record Time(
       Field field, String format, TimeLevel grain, ZoneId zone, Duration maxAhead, Instant minEpoch)
-      implements Serializable {}
+      implements Serializable {
+    /** The name of the time of a cube with no time column, which no column can have. */
+    static final String HIDDEN = " none";
+
+    /** Without a time column, every event is stored at time 0, and SQL sees no time. */
+    public boolean declared() {
+      return !field.name().equals(HIDDEN);
+    }
+
+    /** Refuses a range of time where there is no time column. */
+    public void checkRange(String cubeName) {
+      if (!declared()) {
+        throw new TidecubeException(
+            ErrorCode.INVALID_REQUEST,
+            "Cube "
+                + cubeName
+                + " has no time column, so it has no ranges of time. Leave out from and to.");
+      }
+    }
+  }
 
   /**
    * How a field is read from an event.
@@ -101,6 +132,11 @@ public record Cube(
   /** The time, then the other columns. */
   public List<Field> fields() {
     return Stream.concat(Stream.of(time.field()), columns.stream()).toList();
+  }
+
+  /** The {@link #fields} that users see: all but an undeclared time. */
+  public List<Field> visibleFields() {
+    return time.declared() ? fields() : columns;
   }
 
   /** Whether the two differ at most in how their files were written. */

@@ -23,8 +23,9 @@ public record CubeChange(Cube before, Cube after) {
     return timeChanges().isEmpty() && before.roots().equals(after.roots());
   }
 
+  /** Whether what has been read still counts. A cube fed by files may gain a topic. */
   public boolean keepsTopic() {
-    return before.source().topic().equals(after.source().topic());
+    return !before.source().hasTopic() || before.source().topic().equals(after.source().topic());
   }
 
   /** Whether none of the stored data fits the new definition. */
@@ -34,7 +35,13 @@ public record CubeChange(Cube before, Cube after) {
 
   private List<String> conflicts() {
     List<String> conflicts = timeChanges();
-    compare(conflicts, "topic", before.source().topic(), after.source().topic());
+    if (!keepsTopic()) {
+      compare(
+          conflicts,
+          "topic",
+          before.source().topic(),
+          after.source().hasTopic() ? after.source().topic() : "none");
+    }
     return conflicts;
   }
 

@@ -1,5 +1,6 @@
 package io.tidecube.cube;
 
+import io.tidecube.column.ColumnType;
 import io.tidecube.column.Field;
 import io.tidecube.cuboid.TimeLevel;
 import io.tidecube.error.Names;
@@ -7,6 +8,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -65,14 +67,13 @@ public final class CubeFile {
                 "keep_raw",
                 "compaction");
     String name = name(file.get("name"));
-    Cube.Source source = source(file.get("source"));
+
     Setting time =
         file.get("time").withKeys("column", "format", "grain", "zone", "max_ahead", "min_epoch");
     if (!time.present()) {
-      throw time.mustBe("a map such as {column: ts, grain: minute}");
+      checkTimeless(file);
     }
-    DeclaredColumns columns =
-        new DeclaredColumns(time.get("column"), file.get("columns"), previous, lookups);
+    DeclaredColumns columns = new DeclaredColumns(time, file.get("columns"), previous, lookups);
     List<Field> dimensions = columns.resolveAll(file.get("dimensions"));
     if (dimensions.size() > MAX_DIMENSIONS) {
       throw file.get("dimensions")
@@ -80,11 +81,12 @@ public final class CubeFile {
     }
     DeclaredMeasures measures = new DeclaredMeasures(file.get("measures"), columns);
     Setting keepRaw = file.get("keep_raw");
+    Cube.Time timing = time(time, columns.time());
 
     return new Cube(
         name,
-        source,
-        time(time, columns.time()),
+        source(file.get("source"), timing),
+        timing,
         columns.others(),
         previous == null ? dimensions : inOrderOf(previous.dimensions(), dimensions),
         previous == null
@@ -116,14 +118,34 @@ public final class CubeFile {
     return name.scalar();
   }
 
-  private static Cube.Source source(Setting source) {
-    if (!source.withKeys("topic", "format", "start", "filter").present()) {
-      throw source.mustBe("a map such as {topic: clicks}");
+  private static void checkTimeless(Setting file) {
+    if (file.get("source").get("topic").present()) {
+      throw file.get("time").mustBe("a map such as {column: ts, grain: minute}");
     }
+    for (String key : List.of("retention", "keep_raw")) {
+      Setting kept = file.get(key);
+      if (kept.present() && !kept.is("forever") && !kept.is("none")) {
+        throw kept.error(
+            "a cube with no time column cannot tell which events are old. Set "
+                + key
+                + " to forever, or add time: {column: ts, grain: day}.");
+      }
+    }
+    if (file.get("columns")
+        .entries("a map of names to types, such as {country: varchar}")
+        .isEmpty()) {
+      throw file.get("columns")
+          .error(
+              "a cube needs a time column, or other columns. Add time: {column: ts, grain: minute}, or columns.");
+    }
+  }
+
+  private static Cube.Source source(Setting source, Cube.Time time) {
+    source.withKeys("topic", "format", "start", "filter");
     Setting topic = source.get("topic");
     String wanted =
         "a Kafka topic's name: up to 249 letters, digits, dots, underscores and hyphens";
-    if (!topic.text(wanted).matches("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}")) {
+    if (topic.present() && !topic.text(wanted).matches("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}")) {
       throw topic.mustBe(wanted);
     }
     Setting format = source.get("format");
@@ -135,26 +157,60 @@ public final class CubeFile {
     }
 
     Setting start = source.get("start");
-    if (start.scalar().matches("\\d{4}-.*")) {
-      throw start.unsupported("starting at an event time", "Use earliest or latest.");
+    if (start.present() && !topic.present()) {
+      throw start.error(
+          "start says where in a topic the cube begins. Add the topic, or remove start.");
     }
+    Instant cutover = start.scalar().matches("\\d{4}-.*") ? cutover(start, time) : null;
     return new Cube.Source(
         topic.scalar(),
-        start.orElse(Cube.Start.EARLIEST, set -> set.oneOf(List.of(Cube.Start.values()))));
+        cutover != null
+            ? Cube.Start.EARLIEST
+            : start.orElse(Cube.Start.EARLIEST, set -> set.oneOf(List.of(Cube.Start.values()))),
+        cutover);
+  }
+
+  private static Instant cutover(Setting start, Cube.Time time) {
+    String text = start.scalar().strip().replace(' ', 'T');
+    Instant cutover;
+    try {
+      var parsed =
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(
+              text.contains("T") ? text : text + "T00:00",
+              ZonedDateTime::from,
+              LocalDateTime::from);
+      cutover =
+          (parsed instanceof LocalDateTime local
+                  ? local.atZone(time.zone())
+                  : (ZonedDateTime) parsed)
+              .toInstant();
+    } catch (DateTimeException bad) {
+      throw start.mustBe(
+          "earliest, latest, or a time such as 2025-01-31 or 2025-01-31T09:00:00+01:00");
+    }
+    Instant floor = ColumnType.instant(time.grain().floor(ColumnType.micros(cutover), time.zone()));
+    if (!floor.equals(cutover)) {
+      throw start.error(
+          "start cuts through a %s, the cube's grain. Use a time such as %s."
+              .formatted(time.grain(), floor.atZone(time.zone()).toOffsetDateTime()));
+    }
+    return cutover;
   }
 
   private static Cube.Time time(Setting time, Field field) {
     return new Cube.Time(
         field,
         time.get("format").orElse("iso", CubeFile::timeFormat),
-        time.get("grain")
-            .oneOf(
-                List.of(
-                    TimeLevel.MILLISECOND,
-                    TimeLevel.SECOND,
-                    TimeLevel.MINUTE,
-                    TimeLevel.HOUR,
-                    TimeLevel.DAY)),
+        !time.present()
+            ? TimeLevel.DAY
+            : time.get("grain")
+                .oneOf(
+                    List.of(
+                        TimeLevel.MILLISECOND,
+                        TimeLevel.SECOND,
+                        TimeLevel.MINUTE,
+                        TimeLevel.HOUR,
+                        TimeLevel.DAY)),
         time.get("zone").orElse(ZoneId.of("UTC"), CubeFile::zone),
         time.get("max_ahead").orElse(DEFAULT_MAX_AHEAD, Setting::duration),
         time.get("min_epoch").orElse(DEFAULT_MIN_EPOCH, CubeFile::date));

@@ -33,10 +33,13 @@ final class DeclaredColumns {
   private final Field time;
   private int nextId;
 
-  DeclaredColumns(
-      Setting timeColumn, Setting columns, @Nullable Cube previous, List<Lookup> lookups) {
+  DeclaredColumns(Setting timing, Setting columns, @Nullable Cube previous, List<Lookup> lookups) {
     this.lookups = lookups;
-    String timeName = checkName(timeColumn, timeColumn.text("the name of the event's time field"));
+    Setting timeColumn = timing.get("column");
+    String timeName =
+        timing.present()
+            ? checkName(timeColumn, timeColumn.text("the name of the event's time field"))
+            : Cube.Time.HIDDEN;
     time =
         previous != null && previous.time().field().name().equalsIgnoreCase(timeName)
             ? previous.time().field()

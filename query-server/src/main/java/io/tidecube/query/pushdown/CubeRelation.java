@@ -52,7 +52,12 @@ record CubeRelation(
   static @Nullable CubeRelation of(RelNode node) {
     if (node instanceof TableScan scan && SqlTable.of(scan) instanceof CubeTable table) {
       return new CubeRelation(
-          table.cube(), false, table.cube().fields(), references(scan, 0), List.of(), List.of());
+          table.cube(),
+          false,
+          table.cube().fields(),
+          references(scan, table.cube().time().declared() ? 0 : 1),
+          List.of(),
+          List.of());
     }
     if (node instanceof Filter filter) {
       CubeRelation input = of(filter.getInput());

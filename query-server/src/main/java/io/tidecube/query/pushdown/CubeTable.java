@@ -21,11 +21,13 @@ public record CubeTable(Cube cube) implements SqlTable {
 
   @Override
   public ColumnType declaredType(int column) {
-    return cube.fields().get(column).type();
+    return cube.visibleFields().get(column).type();
   }
 
   @Override
   public List<SqlColumn> columns() {
-    return cube.fields().stream().map(field -> new SqlColumn(field.name(), field.type())).toList();
+    return cube.visibleFields().stream()
+        .map(field -> new SqlColumn(field.name(), field.type()))
+        .toList();
   }
 }

@@ -1,0 +1,71 @@
+package io.tidecube.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tidecube.client.ApiClient;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** A command that starts a job on files, which it sends to the server. */
+abstract class FileCommand extends JobCommands.Starter {
+  @Option(
+      names = "--from",
+      paramLabel = "TIME",
+      order = 1,
+      description = "Only events from this date or time on, in the cube's zone.")
+  @Nullable String from;
+
+  @Option(
+      names = "--to",
+      paramLabel = "TIME",
+      order = 2,
+      description = "Only events before this date or time.")
+  @Nullable String to;
+
+  @Mixin ReadOptions reading = new ReadOptions();
+
+  /** Has the arguments checked, then sends the files, and gives the job as it was queued. */
+  JsonNode send(Terminal terminal, String call, List<String> names, Map<String, ?> more) {
+    FileSet files = FileSet.of(names);
+    Map<String, @Nullable Object> arguments = reading.arguments();
+    arguments.putAll(more);
+    arguments.put("from", from);
+    arguments.put("to", to);
+    String path =
+        cubePath(cube)
+            + "/"
+            + call
+            + "?"
+            + arguments.entrySet().stream()
+                .filter(argument -> argument.getValue() != null)
+                .map(
+                    argument ->
+                        argument.getKey()
+                            + "="
+                            + ApiClient.escape(String.valueOf(argument.getValue())))
+                .collect(Collectors.joining("&"));
+    api().post(path + "&check=true", Map.of());
+    AtomicLong shown = new AtomicLong(-1);
+    try {
+      return api()
+          .upload(
+              path,
+              "application/x-tar",
+              out ->
+                  files.writeTo(
+                      out,
+                      share -> {
+                        long percent = Math.round(100 * share);
+                        if (shown.getAndSet(percent) != percent) {
+                          terminal.progress("Sending " + Terminal.bar(share));
+                        }
+                      }));
+    } finally {
+      terminal.progress("");
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.tidecube.http;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.catalog.Job;
+import io.tidecube.load.Backfill;
+import io.tidecube.load.SentFiles;
+
+/** The call that adds history from files. */
+record BackfillCall(Roles roles) {
+  void route(RoutesConfig routes) {
+    routes.post(CubeCalls.CUBE + "/backfill", this::backfill);
+  }
+
+  private void backfill(Context request) throws InterruptedException {
+    FileCall call = new FileCall(request, "append");
+    CubeSnapshot cube = roles.catalog().snapshot(request.pathParam("name"));
+    boolean append = call.arguments.flag("append", false);
+    boolean wait = call.arguments.flag("wait", false);
+    Job.Request job = call.request(Job.Kind.BACKFILL, cube.cube());
+    long to = Backfill.end(cube.cube(), job.from(), job.to(), append);
+    if (call.onlyChecked()) {
+      return;
+    }
+    SentFiles sent = call.receive(roles.loads());
+    if (sent.files().isEmpty()) {
+      sent.close();
+      throw Call.invalid("The body holds no file. Send a tar archive, or one file with ?name=.");
+    }
+    Backfill work = new Backfill(sent.files(), call.options, job.from(), to, append);
+    new JobCalls(roles)
+        .follow(request, wait, roles.loads().submit(cube.name(), job, work, sent::close));
+  }
+}

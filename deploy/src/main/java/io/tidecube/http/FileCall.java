@@ -1,0 +1,101 @@
+package io.tidecube.http;
+
+import io.javalin.http.Context;
+import io.tidecube.catalog.Job;
+import io.tidecube.column.ColumnType;
+import io.tidecube.cube.Cube;
+import io.tidecube.input.InputOptions;
+import io.tidecube.load.LoadJobs;
+import io.tidecube.load.SentFiles;
+import io.tidecube.segment.Level;
+import io.tidecube.sql.value.TimeInput;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A call whose body is files to load, and whose arguments are therefore all in its query string.
+ */
+final class FileCall {
+  private static final List<String> ARGUMENTS =
+      List.of(
+          "name",
+          "format",
+          "encoding",
+          "separator",
+          "header_line",
+          "null",
+          "decimal_comma",
+          "from",
+          "to",
+          "wait",
+          "check");
+
+  final Call arguments;
+  final InputOptions options;
+  private final Context request;
+
+  /** Takes the arguments that say how to read files and at which times, and the given ones. */
+  FileCall(Context request, String... more) {
+    this.request = request;
+    arguments =
+        Call.ofQuery(
+            request, Stream.concat(ARGUMENTS.stream(), Stream.of(more)).toArray(String[]::new));
+    long headerLine = arguments.count("header_line", 0, Integer.MAX_VALUE);
+    options =
+        InputOptions.of(
+            arguments.text("format").orElse(null),
+            arguments.text("encoding").orElse(null),
+            arguments.text("separator").orElse(null),
+            headerLine == 0 ? null : (int) headerLine,
+            arguments.text("null").orElse(null),
+            arguments.flag("decimal_comma", false));
+  }
+
+  /** The job, with a range that does not cut through the cube's grain. */
+  Job.Request request(Job.Kind kind, Cube cube) {
+    if (arguments.text("from").or(() -> arguments.text("to")).isPresent()) {
+      cube.time().checkRange(cube.name());
+    }
+    long from =
+        arguments.text("from").map(time -> bound("from", time, cube)).orElse(Long.MIN_VALUE);
+    long to = arguments.text("to").map(time -> bound("to", time, cube)).orElse(Long.MAX_VALUE);
+    if (from >= to) {
+      throw Call.invalid("from must be before to, which is itself left out.");
+    }
+    return new Job.Request(kind, Level.LIVE, from, to);
+  }
+
+  private static long bound(String name, String text, Cube cube) {
+    Cube.Time time = cube.time();
+    long micros = ColumnType.micros(TimeInput.parseInstant(text, time.zone()));
+    long floor = time.grain().floor(micros, time.zone());
+    if (floor != micros) {
+      throw Call.invalid(
+          "%s cuts through a %s, the grain of cube %s. Use a time such as %s."
+              .formatted(
+                  name,
+                  time.grain(),
+                  cube.name(),
+                  ColumnType.instant(floor).atZone(time.zone()).toOffsetDateTime()));
+    }
+    return micros;
+  }
+
+  /**
+   * Replies at once, and says so, if the caller only wants its arguments checked before it sends
+   * files.
+   */
+  boolean onlyChecked() {
+    boolean check = arguments.flag("check", false);
+    if (check) {
+      HttpApi.reply(request, Call.JSON.createObjectNode());
+    }
+    return check;
+  }
+
+  /** The caller closes them, or passes that on to a job. There may be none. */
+  SentFiles receive(LoadJobs loads) {
+    return SentFiles.receive(
+        loads.scratch(), request.bodyInputStream(), arguments.text("name").orElse(null));
+  }
+}

@@ -1,0 +1,218 @@
+package io.tidecube.cli;
+
+import static io.tidecube.testing.TestServer.sale;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.tidecube.testing.TestServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Backfill through the command line, against a running server. */
+class BackfillTest {
+  private static final TestServer SERVER = TestServer.shared();
+  private static final String SALES =
+      """
+      ts,city,buyer,amount
+      2024-01-01 10:00,Oslo,ann,1.50
+      2024-01-02 10:00,Oslo,bo,2
+      2024-01-03 10:00,Rome,ann,4
+      2024-01-03 11:00,Rome,cy,lots
+      """;
+
+  @TempDir Path folder;
+
+  /** The exit code, then all that was printed. */
+  private static String backfill(String cube, Object... arguments) {
+    StringWriter text = new StringWriter();
+    PrintWriter out = new PrintWriter(text);
+    String[] line =
+        Stream.concat(
+                Stream.of("backfill", cube, "--server", SERVER.url()),
+                Stream.of(arguments).map(String::valueOf))
+            .toArray(String[]::new);
+    return Tidecube.run(new Terminal(InputStream.nullInputStream(), out, out, false), line)
+        + " "
+        + text;
+  }
+
+  private Path file(String name, String text) throws IOException {
+    Path file = folder.resolve(name);
+    Files.createDirectories(file.getParent());
+    try (OutputStream plain = Files.newOutputStream(file);
+        OutputStream out = name.endsWith(".gz") ? new GZIPOutputStream(plain) : plain) {
+      out.write(text.getBytes(UTF_8));
+    }
+    return file;
+  }
+
+  private static void applyWithoutTopic(String cube) {
+    SERVER.api().apply(TestServer.salesCube(cube).replaceFirst("source.*\n", ""));
+  }
+
+  private static String totals(String cube) {
+    return SERVER.rows("SELECT COUNT(*), SUM(amount), COUNT(DISTINCT buyer) FROM " + cube);
+  }
+
+  @Test
+  void aRerunAddsNothingTwiceUnderAnyNameOrClip() throws IOException {
+    applyWithoutTopic("reruns");
+    assertThat(SERVER.status("reruns").path("state").asText()).isEqualTo("waiting");
+    Path sales = file("sales.csv", SALES);
+    assertThat(backfill("reruns", sales, "--from", "2024-01-02", "--to", "2024-01-03"))
+        .startsWith("0 Added 1 event ")
+        .contains("Rejected 1 row");
+    assertThat(backfill("reruns", file("copy.csv.gz", SALES)))
+        .startsWith("0 Added 2 events")
+        .doesNotContain("Rejected");
+    assertThat(backfill("reruns", folder))
+        .startsWith("0 Added 0 events")
+        .contains("Skipped 2 files");
+    assertThat(backfill("reruns", file("sales.csv", SALES.replace("lots", "8"))))
+        .startsWith("1 ")
+        .contains("has changed");
+
+    assertThat(totals("reruns")).isEqualTo("[[3,7.50,2]]");
+    JsonNode status = SERVER.status("reruns");
+    assertThat(
+            List.of(
+                status.path("state").asText(),
+                status.path("accepted").asInt(),
+                status.path("rejected").asInt()))
+        .containsExactly("running", 3, 1);
+    JsonNode reject = SERVER.api().get("cubes/reruns/rejects").at("/rejects/0");
+    assertThat(reject.path("file").asText() + ":" + reject.path("line")).isEqualTo(sales + ":5");
+  }
+
+  @Test
+  void aBadFileChangesNothingAndDoesNotStopTheOthers() throws IOException {
+    applyWithoutTopic("mixed");
+    file(
+        "a.jsonl",
+        sale("2024-01-01", "Oslo", "x", "1") + "\nnonsense\n" + sale("soon", "Oslo", "y", "1"));
+    file("b.json", "[" + sale("2024-01-01", "Oslo", "z", "5") + "]");
+    assertThat(backfill("mixed", folder + "/*.json*"))
+        .startsWith("1 Added 1 event ")
+        .contains("2 of its 3 rows", "line 2", "1 of 2 files failed");
+    assertThat(backfill("mixed", folder + "/b.json", "--to", "2024-01-01 10:30"))
+        .contains("cuts through");
+    assertThat(backfill("mixed", folder + "/*.csv")).contains("There is no file");
+    assertThat(totals("mixed")).isEqualTo("[[1,5.00,1]]");
+    assertThat(SERVER.status("mixed").path("rejected").asInt()).isZero();
+  }
+
+  @Test
+  void foldersGiveColumnsAndTellEqualFilesApart() throws IOException {
+    applyWithoutTopic("hive");
+    String rows = "{\"buyer\": \"ann\", \"city\": \"overridden\"} \n{ }\n";
+    file("ts=2024-01-01/City=S%C3%A3o+P/part.jsonl", rows);
+    file("ts=2024-01-02/City=__HIVE_DEFAULT_PARTITION__/part.jsonl", rows);
+    file("_temporary/0/part.jsonl", "half a line");
+    assertThat(backfill("hive", folder + "/**/*.jsonl")).startsWith("0 Added 4 events");
+    assertThat(SERVER.rows("SELECT ts::date, city, COUNT(*) FROM hive GROUP BY 1, 2 ORDER BY 1"))
+        .isEqualTo("[[\"2024-01-01\",\"São+P\",2],[\"2024-01-02\",null,2]]");
+  }
+
+  @Test
+  void historyStaysClearOfTheStreamUnlessAppended() throws IOException {
+    SERVER.load("beside", sale("2024-01-03 10:20", "Rome", "ann", "10"));
+    Path sales = file("sales.csv", SALES);
+    assertThat(backfill("beside", sales))
+        .startsWith("1 ")
+        .contains("streamed events, from 2024-01-03T10:00:00Z");
+    assertThat(backfill("beside", sales, "--to", "2024-01-03 10:00"))
+        .startsWith("0 Added 2 events");
+    assertThat(backfill("beside", sales, "--append")).startsWith("0 Added 1 event ");
+    assertThat(totals("beside")).isEqualTo("[[4,17.50,2]]");
+  }
+
+  @Test
+  void aCutoverSplitsEventsBetweenFilesAndTheStream() throws IOException {
+    SERVER.produce(
+        "cutover",
+        List.of(
+            sale("2024-01-02 10:00", "Oslo", "bo", "2"),
+            sale("2024-01-03 10:00", "Rome", "ann", "4")));
+    SERVER
+        .api()
+        .apply(
+            TestServer.salesCube("cutover")
+                .replace("topic: cutover", "topic: cutover, start: 2024-01-03"));
+    Path sales = file("sales.csv", SALES);
+    assertThat(backfill("cutover", sales))
+        .startsWith("0 Added 2 events")
+        .contains("where the stream starts");
+    assertThat(backfill("cutover", sales, "--to", "2024-02-01"))
+        .startsWith("1 ")
+        .contains("from the stream");
+    SERVER.awaitRecords("cutover", 4);
+    assertThat(totals("cutover")).isEqualTo("[[3,7.50,2]]");
+    assertThat(SERVER.status("cutover").path("filtered").asInt()).isOne();
+  }
+
+  @Test
+  void parquetGivesWhatDuckDbComputesWhateverTheCubesTimeFormat() throws SQLException {
+    SERVER
+        .api()
+        .apply(
+            TestServer.salesCube("lake")
+                .replace("grain: hour", "grain: hour, format: epoch_millis"));
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = duck.createStatement()) {
+      statement.execute(
+          """
+          CREATE TABLE lake AS SELECT TIMESTAMP '2024-01-01' + to_minutes(i) ts, 'c' || i % 3 city, 'b' || hash(i) % 9000 buyer,
+            (i % 1000 / 100)::DECIMAL(12,2) amount FROM range(60000) t(i)""");
+      statement.execute("COPY lake TO '" + folder + "/lake' (FORMAT parquet, PARTITION_BY city)");
+      assertThat(backfill("lake", folder)).startsWith("0 Added 60,000 events to lake from 3 files");
+      String query =
+          "SELECT COUNT(*), SUM(amount), COUNT(DISTINCT buyer) FROM lake WHERE city <> 'c1' AND ts >= '2024-01-09 03:00'";
+      try (ResultSet row = statement.executeQuery(query)) {
+        assertThat(row.next()).isTrue();
+        assertThat(SERVER.rows(query))
+            .isEqualTo("[[%s,%s,%s]]", row.getLong(1), row.getBigDecimal(2), row.getLong(3));
+      }
+    }
+  }
+
+  @Test
+  void aCubeMayHaveNoTimeColumn() throws IOException {
+    String cube =
+        "{name: timeless, columns: {city: varchar, buyer: varchar, amount: 'decimal(12,2)'}, dimensions: [city], measures: [sum(amount), count_distinct(buyer)]%s}";
+    assertThatThrownBy(() -> SERVER.api().apply(cube.formatted(", retention: 30d")))
+        .hasMessageContaining("no time column");
+    SERVER.api().apply(cube.formatted(""));
+    Path sales = file("sales.csv", SALES);
+    assertThat(backfill("timeless", sales, "--from", "2024-01-01"))
+        .startsWith("1 ")
+        .contains("no time column");
+    assertThat(backfill("timeless", sales)).startsWith("0 Added 3 events");
+    SERVER.api().post("cubes/timeless/compact?wait=true", Map.of());
+    assertThat(
+            SERVER.rows(
+                "SELECT city, SUM(amount), COUNT(DISTINCT buyer) FROM timeless WHERE city < 'P' GROUP BY 1"))
+        .isEqualTo("[[\"Oslo\",3.50,2]]");
+    assertThat(
+            SERVER.rows(
+                "SELECT column_name FROM information_schema.columns WHERE table_name = 'timeless' ORDER BY ordinal_position"))
+        .isEqualTo("[[\"city\"],[\"buyer\"],[\"amount\"]]");
+  }
+}
