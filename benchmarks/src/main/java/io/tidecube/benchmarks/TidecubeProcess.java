@@ -1,5 +1,9 @@
 package io.tidecube.benchmarks;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.ApiClient;
 import java.io.IOException;
@@ -85,7 +89,19 @@ final class TidecubeProcess implements Engine {
     return seconds;
   }
 
-  void requireCount(long events) throws IOException {
+  /** Applies the cube with no topic, and returns the seconds from sending the file until it is queryable. */
+double backfill(long events) throws Exception {
+ ObjectNode cube = (ObjectNode) api.parse(workload.cube().json().getBytes(UTF_8));
+ api.apply(cube.without("source").toString());
+ Path file = workload.events();
+ long start = System.nanoTime();
+ api.upload(cubePath + "/backfill?wait=true&name=events.jsonl", "application/jsonl", out -> Files.copy(file, out));
+ double seconds = Benchmarks.secondsSince(start);
+ requireCount(events);
+ return seconds;
+}
+
+void requireCount(long events) throws IOException {
     long count = count();
     if (count != events) {
       throw new IllegalStateException("The cube counts " + count + " events, not " + events);

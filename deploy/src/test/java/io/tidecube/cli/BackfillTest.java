@@ -49,7 +49,8 @@ class BackfillTest {
                 Stream.of("backfill", cube, "--server", SERVER.url()),
                 Stream.of(arguments).map(String::valueOf))
             .toArray(String[]::new);
-    return Tidecube.run(new Terminal(InputStream.nullInputStream(), out, out, false), line)
+    return Tidecube.run(
+            new Terminal(InputStream.nullInputStream(), out, out, false), Map.of(), line)
         + " "
         + text;
   }
