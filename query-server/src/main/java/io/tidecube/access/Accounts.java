@@ -2,6 +2,8 @@ package io.tidecube.access;
 
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.catalog.LookupSnapshot;
+import io.tidecube.catalog.Tables;
 import io.tidecube.catalog.Token;
 import io.tidecube.catalog.User;
 import io.tidecube.catalog.Users;
@@ -10,6 +12,7 @@ import io.tidecube.error.TidecubeException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Manages users, their secrets and their grants. The caller checks who is asking. */
 public final class Accounts {
@@ -54,10 +57,14 @@ public final class Accounts {
   private List<String> cubesOf(User user) {
     return user.operator() || user.allCubes()
         ? List.of(Users.ALL_CUBES)
-        : catalog.snapshots().stream()
-            .filter(cube -> user.cubeUuids().contains(cube.uuid()))
-            .map(CubeSnapshot::name)
-            .toList();
+        : namesOf(new Identity(user.name(), false, user.cubeUuids()).tables(catalog));
+  }
+
+  private static List<String> namesOf(Tables tables) {
+    return Stream.concat(
+            tables.cubes().stream().map(CubeSnapshot::name),
+            tables.lookups().stream().map(LookupSnapshot::name))
+        .toList();
   }
 
   /** A new reader is granted nothing. */

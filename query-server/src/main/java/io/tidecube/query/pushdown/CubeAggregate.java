@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidecube.query.pushdown.RelationScanner.Tally;
 import io.tidecube.query.scan.Groups;
+import io.tidecube.sql.aggregate.AggregateFunction;
 import io.tidecube.sql.aggregate.Aggregation;
 import io.tidecube.sql.aggregate.Aggregator;
 import io.tidecube.sql.run.Interpreter;
@@ -13,6 +14,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -70,10 +72,15 @@ final class CubeAggregate {
   }
 
   List<Object[]> rows() {
+    return rows(List.of());
+  }
+
+  /** Takes more rows of the aggregate's input, in which all of the cube's columns are NULL. */
+  List<Object[]> rows(List<Object[]> padded) {
     List<Object[]> rows = new ArrayList<>();
     for (ImmutableBitSet set : aggregate.getGroupSets()) {
       List<RexNode> keys = set.asList().stream().map(relation.columns()::get).toList();
-      if (termsBySplits.keySet().equals(Set.of(List.<RexNode>of()))) {
+      if (padded.isEmpty() && termsBySplits.keySet().equals(Set.of(List.<RexNode>of()))) {
         scan(keys, List.of(), this::newGroup, group -> rows.add(row(group, set)));
       } else {
         Map<List<?>, Group> groups = new LinkedHashMap<>();
@@ -86,6 +93,7 @@ final class CubeAggregate {
             .keySet()
             .forEach(
                 splits -> scan(keys, splits, find, group -> access.checkGroups(groups.size())));
+        addPadded(padded, set, groups);
         for (Group group : groups.values()) {
           access.checkCancelled().run();
           rows.add(row(group, set));
@@ -140,6 +148,40 @@ final class CubeAggregate {
             feed.accept(groups);
             return true;
           });
+    }
+  }
+
+  /** An aggregator that merges sets or sketches is of a cube's column, so it is given nothing. */
+  private void addPadded(List<Object[]> padded, ImmutableBitSet set, Map<List<?>, Group> groups) {
+    List<AggregateCall> calls =
+        aggregate.getAggCallList().stream().filter(call -> !Aggregation.isGrouping(call)).toList();
+    List<Aggregation> plain =
+        calls.stream()
+            .map(call -> Aggregation.of(call, aggregate.getInput().getRowType()))
+            .toList();
+    for (Object[] row : padded) {
+      access.checkCancelled().run();
+      Object[] keys = set.asList().stream().map(column -> row[column]).toArray();
+      Group group =
+          groups.computeIfAbsent(
+              ValueOrder.rowKey(keys),
+              unused ->
+                  new Group(
+                      keys,
+                      plain.stream()
+                          .map(call -> call.newAggregator(access.checkCancelled()))
+                          .toArray(Aggregator[]::new)));
+      for (int i = 0; i < calls.size(); i++) {
+        AggregateCall call = calls.get(i);
+        Object[] arguments = call.getArgList().stream().map(column -> row[column]).toArray();
+        boolean counts =
+            arguments.length == 0
+                || arguments[0] != null
+                || plain.get(i).function() == AggregateFunction.ARRAY_AGG;
+        if (counts && (!call.hasFilter() || Objects.equals(row[call.filterArg], true))) {
+          group.aggregators[i].add(arguments, 1);
+        }
+      }
     }
   }
 

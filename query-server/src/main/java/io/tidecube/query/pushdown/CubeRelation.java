@@ -50,6 +50,11 @@ record CubeRelation(
 
   /** Null unless the node is such a relation. */
   static @Nullable CubeRelation of(RelNode node) {
+    return of(node, null);
+  }
+
+  /** The same, with one join taken as inner whatever it is. */
+  static @Nullable CubeRelation of(RelNode node, @Nullable Join inner) {
     if (node instanceof TableScan scan && SqlTable.of(scan) instanceof CubeTable table) {
       return new CubeRelation(
           table.cube(),
@@ -60,16 +65,18 @@ record CubeRelation(
           List.of());
     }
     if (node instanceof Filter filter) {
-      CubeRelation input = of(filter.getInput());
+      CubeRelation input = of(filter.getInput(), inner);
       return input == null ? null : input.where(filter.getCondition());
     }
     if (node instanceof Project project && isRowByRow(project)) {
-      CubeRelation input = of(project.getInput());
+      CubeRelation input = of(project.getInput(), inner);
       return input == null
           ? null
           : input.withColumns(project.getProjects().stream().map(input::flatten).toList());
     }
-    return node instanceof Join join ? ofJoin(join) : null;
+    return node instanceof Join join
+        ? ofJoin(join, join.equals(inner) ? JoinRelType.INNER : join.getJoinType())
+        : null;
   }
 
   /** Whether each row of the input gives one row, by itself. */
@@ -84,22 +91,21 @@ record CubeRelation(
             || call.getOperands().stream().anyMatch(CubeRelation::spansRows));
   }
 
-  private static @Nullable CubeRelation ofJoin(Join join) {
-    JoinRelType type = join.getJoinType();
+  private static @Nullable CubeRelation ofJoin(Join join, JoinRelType type) {
     CubeRelation left =
         type == JoinRelType.INNER || type == JoinRelType.LEFT ? of(join.getLeft()) : null;
     if (left != null) {
-      return left.joinedTo(join, join.getRight(), true);
+      return left.joinedTo(join, type, join.getRight(), true);
     }
     CubeRelation right =
         type == JoinRelType.INNER || type == JoinRelType.RIGHT ? of(join.getRight()) : null;
-    return right == null ? null : right.joinedTo(join, join.getLeft(), false);
+    return right == null ? null : right.joinedTo(join, type, join.getLeft(), false);
   }
 
-  private CubeRelation joinedTo(Join join, RelNode other, boolean otherIsRight) {
+  private CubeRelation joinedTo(Join join, JoinRelType type, RelNode other, boolean otherIsRight) {
     List<RexNode> added = references(other, width());
     CubeRelation both = withColumns(otherIsRight ? concat(columns, added) : concat(added, columns));
-    boolean outer = join.getJoinType() != JoinRelType.INNER;
+    boolean outer = type != JoinRelType.INNER;
     List<RexNode> on = RelOptUtil.conjunctions(both.flatten(join.getCondition()));
     Joined joined = new Joined(other, width(), outer, outer ? on : List.of());
     return new CubeRelation(

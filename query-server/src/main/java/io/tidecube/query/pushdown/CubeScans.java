@@ -6,6 +6,7 @@ import io.tidecube.sql.function.Calls;
 import io.tidecube.sql.run.Interpreter;
 import io.tidecube.sql.run.Scans;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -49,7 +50,8 @@ public final class CubeScans implements Scans {
   private @Nullable List<Object[]> aggregated(Aggregate aggregate, Interpreter interpreter) {
     CubeRelation relation = CubeRelation.of(aggregate.getInput());
     if (relation == null) {
-      return null;
+      PaddedJoin join = PaddedJoin.of(aggregate.getInput());
+      return join == null ? null : padded(aggregate, join, interpreter);
     }
     CounterQuery counters = CounterQuery.of(aggregate, relation, access, interpreter);
     return orFromRaw(
@@ -91,6 +93,15 @@ public final class CubeScans implements Scans {
       }
       throw refusal;
     }
+  }
+
+  private List<Object[]> padded(Aggregate aggregate, PaddedJoin join, Interpreter interpreter) {
+    CubeRelation matched = join.matched();
+    Function<CubeRelation, List<Object[]>> rows =
+        events ->
+            new CubeAggregate(aggregate, events, access, interpreter)
+                .rows(join.unmatched(events.raw(), access, interpreter));
+    return orFromRaw(matched, () -> rows.apply(matched), () -> rows.apply(matched.fromRaw()));
   }
 
   private @Nullable List<Object[]> limited(RelNode input, Limited limit, Interpreter interpreter) {
