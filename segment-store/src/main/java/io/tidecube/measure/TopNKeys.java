@@ -30,19 +30,23 @@ final class TopNKeys {
 
   /** The number of each selected row's key. */
   int[] numbersOf(List<Column> columns, Selection rows) {
+    List<CodedColumn> coded = columns.stream().map(CodedColumn::of).toList();
+    // Each key is encoded once. With one column, its dictionary already tells keys apart.
     Grouper distinct = new Grouper(types);
-    int[] groups = distinct.assign(columns, rows);
-    List<CodedColumn> keys = distinct.keys();
-    int[] numbers = new int[distinct.groupCount()];
+    int[] numbers = coded.size() == 1 ? rows.gather(coded.get(0).codes()) : distinct.assign(columns, rows);
+    int[] known = new int[coded.size() == 1 ? coded.get(0).dictionary().size() : distinct.groupCount()];
     ByteWriter out = new ByteWriter(64);
-    for (int group = 0; group < numbers.length; group++) {
-      out.truncate(0);
-      for (CodedColumn key : keys) {
-        encode(key.dictionary(), key.codes()[group], out);
+    for (int i = 0; i < numbers.length; i++) {
+      if (known[numbers[i]] == 0) {
+        out.truncate(0);
+        for (CodedColumn key : coded) {
+          encode(key.dictionary(), key.codes()[rows.row(i)], out);
+        }
+        known[numbers[i]] = encoded.codeOf(out.array(), 0, out.size()) + 1;
       }
-      numbers[group] = encoded.codeOf(out.array(), 0, out.size());
+      numbers[i] = known[numbers[i]] - 1;
     }
-    return new Selection(groups, groups.length).gather(numbers);
+    return numbers;
   }
 
   private static void encode(PlainColumn values, int row, ByteWriter out) {
