@@ -3,8 +3,10 @@ package io.tidecube.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tidecube.cube.CubeFile;
 import io.tidecube.http.HttpApi;
 import io.tidecube.input.InputText;
+import java.nio.file.Path;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,6 +15,12 @@ import picocli.CommandLine.Parameters;
 /** The commands that create, stop, start and remove cubes. */
 final class CubeCommands {
   private CubeCommands() {}
+
+  private static String read(String file, Terminal terminal) {
+    try (InputText text = new UserFile(file, terminal).open(UTF_8)) {
+      return text.readAll(HttpApi.MAX_BODY_BYTES);
+    }
+  }
 
   @Command(
       name = "apply",
@@ -26,11 +34,13 @@ final class CubeCommands {
 
     @Override
     void run(Terminal terminal) {
-      String definition;
-      try (InputText text = new UserFile(file, terminal).open(UTF_8)) {
-        definition = text.readAll(HttpApi.MAX_BODY_BYTES);
-      }
-      JsonNode reply = api().apply(definition);
+      String definition = read(file, terminal);
+      JsonNode reply =
+          api()
+              .apply(
+                  CubeFile.withSchemaInlined(
+                      definition,
+                      schema -> read(Path.of(file).resolveSibling(schema).toString(), terminal)));
       show(
           terminal,
           reply,

@@ -10,6 +10,8 @@ import io.tidecube.input.EventFile;
 import io.tidecube.input.ExpectedColumn;
 import io.tidecube.input.InputOptions;
 import io.tidecube.input.InputText;
+import io.tidecube.kafka.ClientSettings;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -54,6 +56,12 @@ final class ProduceCommand extends ClientCommand {
       description = "Send to these brokers, and do not ask a server for its brokers and cubes.")
   @Nullable String kafka;
 
+  @Option(
+      names = "--kafka-config",
+      paramLabel = "FILE",
+      description = "Kafka client properties, such as SASL and TLS. $${env:NAME} is a variable.")
+  @Nullable Path kafkaConfig;
+
   @Override
   void run(Terminal terminal) {
     InputOptions options = reading.options();
@@ -77,7 +85,12 @@ final class ProduceCommand extends ClientCommand {
       }
     }
     EventSender sender =
-        new EventSender(kafka == null ? api().get("server").path("kafka").asText() : kafka, topic);
+        new EventSender(
+            ClientSettings.read(
+                kafka == null ? api().get("server").path("kafka").asText() : kafka,
+                kafkaConfig,
+                System.getenv()),
+            topic);
     try (sender) {
       List<String> notes = read(source, options, expected, "Sent", sender::send);
       sender.flush();
@@ -115,6 +128,17 @@ final class ProduceCommand extends ClientCommand {
   private List<ExpectedColumn> expectedColumns(List<JsonNode> cubes) {
     List<JsonNode> readers =
         cubes.stream().filter(cube -> cube.path("topic").asText().equals(topic)).toList();
+    for (JsonNode cube : readers) {
+      if (!cube.path("format").asText().equals("json")) {
+        throw new TidecubeException(
+            ErrorCode.INVALID_VALUE,
+            "produce sends JSON, but cube "
+                + cube.path("name").asText()
+                + " reads this topic as "
+                + cube.path("format").asText()
+                + ". Use tidecube backfill, or a Kafka client.");
+      }
+    }
     Map<String, ExpectedColumn> columns = new LinkedHashMap<>();
     for (JsonNode cube : readers) {
       for (JsonNode column : cube.path("columns")) {

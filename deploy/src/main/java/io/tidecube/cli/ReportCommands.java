@@ -6,6 +6,8 @@ import static io.tidecube.cli.Table.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,6 +36,19 @@ final class ReportCommands {
               print(
                   terminal,
                   cube == null ? reply.path("cubes").valueStream().toList() : List.of(reply)));
+    }
+
+    private static void printByColumn(
+        Terminal terminal, String title, JsonNode figures, Function<JsonNode, String> format) {
+      List<String> shown =
+          figures
+              .propertyStream()
+              .filter(figure -> figure.getValue().asDouble() > 0)
+              .map(figure -> figure.getKey() + " " + format.apply(figure.getValue()))
+              .toList();
+      if (!shown.isEmpty()) {
+        terminal.print(title + String.join(", ", shown));
+      }
     }
 
     private static void print(Terminal terminal, List<JsonNode> cubes) {
@@ -74,6 +89,16 @@ final class ReportCommands {
         if (cube.hasNonNull("error")) {
           terminal.print(name + ": " + Terminal.oneLine(text(cube.path("error"))));
         }
+        printByColumn(
+            terminal,
+            name + " rejects, by the column at fault: ",
+            cube.path("rejects_by_reason"),
+            Table::count);
+        printByColumn(
+            terminal,
+            name + " recent NULLs: ",
+            cube.path("null_rates"),
+            rate -> String.format(Locale.ROOT, "%.1f%%", rate.asDouble() * 100));
         for (JsonNode gap : cube.path("gaps")) {
           terminal.print(
               name

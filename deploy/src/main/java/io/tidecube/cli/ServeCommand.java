@@ -46,6 +46,13 @@ final class ServeCommand extends ServerCommand {
   @Nullable String kafka;
 
   @Option(
+      names = "--kafka-config",
+      paramLabel = "FILE",
+      order = 14,
+      description = "Kafka client properties, such as SASL and TLS. $${env:NAME} is a variable.")
+  @Nullable Path kafkaConfig;
+
+  @Option(
       names = "--bind",
       paramLabel = "ADDRESS",
       order = 20,
@@ -82,7 +89,8 @@ final class ServeCommand extends ServerCommand {
     Exposure exposure = exposure();
     Server server =
         startUntilExit(
-            new ServerOptions(data, httpPort, pgPort, kafkaPort, kafka, exposure, limits.limits()),
+            new ServerOptions(
+                data, httpPort, pgPort, kafkaPort, kafka, kafkaConfig, exposure, limits.limits()),
             () -> {},
             () -> {});
     if (exposure.isBeyondLoopback() && exposure.tls() == null) {

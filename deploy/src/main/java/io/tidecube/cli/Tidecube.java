@@ -38,6 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       DemoCommand.class,
       ServeCommand.class,
+      InitCommand.class,
       CubeCommands.Apply.class,
       CubeCommands.Drop.class,
       CubeCommands.Pause.class,

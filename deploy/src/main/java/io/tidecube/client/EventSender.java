@@ -3,6 +3,7 @@ package io.tidecube.client;
 import io.tidecube.broker.EmbeddedBroker;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -27,31 +28,35 @@ public final class EventSender implements AutoCloseable {
   private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
 
   public EventSender(String brokers, String topic) {
-    this.brokers = brokers;
+    this(Map.of("bootstrap.servers", brokers), topic);
+  }
+
+  /** Takes client properties, which must include {@code bootstrap.servers}. */
+  public EventSender(Map<String, Object> client, String topic) {
+    brokers = String.valueOf(client.get("bootstrap.servers"));
     this.topic = topic;
+    Map<String, Object> settings =
+        new HashMap<>(
+            Map.of(
+                "compression.type",
+                "lz4",
+                "batch.size",
+                256 << 10,
+                "max.request.size",
+                EmbeddedBroker.MAX_RECORD_BYTES,
+                "buffer.memory",
+                2L * EmbeddedBroker.MAX_RECORD_BYTES,
+                "max.block.ms",
+                30_000,
+                // Retries after a new topic's first refusals must not overtake one another.
+                "max.in.flight.requests.per.connection",
+                1,
+                "enable.metrics.push",
+                false));
+    settings.putAll(client);
     try {
       producer =
-          new KafkaProducer<>(
-              Map.of(
-                  "bootstrap.servers",
-                  brokers,
-                  "compression.type",
-                  "lz4",
-                  "batch.size",
-                  256 << 10,
-                  "max.request.size",
-                  EmbeddedBroker.MAX_RECORD_BYTES,
-                  "buffer.memory",
-                  2L * EmbeddedBroker.MAX_RECORD_BYTES,
-                  "max.block.ms",
-                  30_000,
-                  // Retries after a new topic's first refusals must not overtake one another.
-                  "max.in.flight.requests.per.connection",
-                  1,
-                  "enable.metrics.push",
-                  false),
-              new ByteArraySerializer(),
-              new ByteArraySerializer());
+          new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
     } catch (KafkaException unusable) {
       throw refusal(unusable.getCause() == null ? unusable : unusable.getCause());
     }

@@ -10,7 +10,11 @@ import io.javalin.http.Context;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Cubes;
 import io.tidecube.cube.CubeFile;
+import io.tidecube.decode.Tally;
 import io.tidecube.input.InputText;
+import io.tidecube.job.Quality;
+import io.tidecube.kafka.TopicSample;
+import io.tidecube.propose.Proposal;
 import java.io.ByteArrayInputStream;
 
 /** The calls that define, steer and inspect cubes. */
@@ -30,6 +34,7 @@ record CubeCalls(Roles roles) {
         CUBE,
         request -> request.result(cube(request).cube().json().getBytes(UTF_8)),
         Gate.Open.TO_READERS);
+    routes.post("/api/topics/{topic}/proposal", this::propose);
     routes.delete(CUBE, this::drop);
     routes.get(CUBE + "/status", this::status, Gate.Open.TO_READERS);
     routes.get(CUBE + "/segments", request -> reply(request, CubeJson.segments(cube(request))));
@@ -103,7 +108,26 @@ record CubeCalls(Roles roles) {
   }
 
   private ObjectNode statusOf(CubeSnapshot cube) {
-    return CubeJson.status(cube, roles.ingestion().status(cube));
+    ObjectNode status = CubeJson.status(cube, roles.ingestion().status(cube));
+    ObjectNode rejects = status.putObject("rejects_by_reason");
+    ObjectNode nullRates = status.putObject("null_rates");
+    Quality quality = roles.ingestion().qualityOf(cube.uuid());
+    if (quality != null) {
+      quality.rejects().forEach(rejects::put);
+      Tally recent = quality.recent();
+      recent.nulls().keySet().forEach(column -> nullRates.put(column, recent.nullRate(column)));
+    }
+    return status;
+  }
+
+  private void propose(Context request) {
+    String topic = request.pathParam("topic");
+    String timeFormat = new Call(request, "time_format").text("time_format").orElse(null);
+    Proposal proposal = new Proposal(false);
+    TopicSample.read(roles.ingestion().brokers(), topic, proposal::add);
+    reply(
+        request,
+        Call.JSON.createObjectNode().put("cube_file", proposal.write(topic, topic, timeFormat)));
   }
 
   private void rejects(Context request) {

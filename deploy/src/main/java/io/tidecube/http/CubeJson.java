@@ -47,6 +47,7 @@ final class CubeJson {
             .createObjectNode()
             .put("name", cube.name())
             .put("topic", topic(cube.cube()))
+            .put("format", word(cube.cube().source().encoding().format()))
             .put("state", word(stream.state()))
             .put("error", stream.error())
             .put("accepted", counts.accepted())

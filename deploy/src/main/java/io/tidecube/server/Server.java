@@ -17,6 +17,7 @@ import io.tidecube.compactor.Compactor;
 import io.tidecube.http.HttpApi;
 import io.tidecube.http.Roles;
 import io.tidecube.ingestion.Ingestion;
+import io.tidecube.kafka.ClientSettings;
 import io.tidecube.load.LoadJobs;
 import io.tidecube.postgres.PostgresLimits;
 import io.tidecube.postgres.PostgresServer;
@@ -78,11 +79,13 @@ public final class Server implements AutoCloseable {
             ? Optional.of(own(Loopback.listen(options.kafkaPort(), "--kafka-port")))
             : Optional.empty();
     postgresPort = pgSocket.socket().getLocalPort();
+    kafka = brokerSocket.map(Loopback::address).orElseGet(options::kafka);
+    Map<String, Object> kafkaSettings =
+        ClientSettings.read(kafka, options.kafkaConfig(), System.getenv());
     DataFolder folder = own(DataFolder.lock(options.data()));
     url =
         (exposure.tls() == null ? "http://" : "https://")
             + exposure.hostAndPort(httpSocket.socket().getLocalPort());
-    kafka = brokerSocket.map(Loopback::address).orElseGet(options::kafka);
 
     Catalog catalog = own(Catalog.open(StoreAddress.local(folder.path())));
     CompletableFuture<?> broker =
@@ -92,7 +95,7 @@ public final class Server implements AutoCloseable {
     PrometheusMeterRegistry meters = meters();
     var settings =
         new Ingestion.Settings(
-            Map.of("bootstrap.servers", kafka),
+            kafkaSettings,
             Math.min(
                 Runtime.getRuntime().availableProcessors(), Ingestion.MAX_SUGGESTED_PARALLELISM),
             folder.path().resolve("flink"));

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * What {@code serve} is told. A port of 0 is any free port.
  *
  * @param kafka the user's brokers, or null for an embedded one on {@code kafkaPort}
+ * @param kafkaConfig a file of properties for the clients of those brokers
  */
 public record ServerOptions(
     Path data,
@@ -18,14 +19,28 @@ public record ServerOptions(
     int pgPort,
     int kafkaPort,
     @Nullable String kafka,
+    @Nullable Path kafkaConfig,
     Exposure exposure,
     QueryLimits limits) {
   /** On loopback, in the clear, and with the default limits. */
   public ServerOptions(Path data, int httpPort, int pgPort, int kafkaPort, @Nullable String kafka) {
-    this(data, httpPort, pgPort, kafkaPort, kafka, Exposure.LOOPBACK, QueryLimits.forThisMachine());
+    this(
+        data,
+        httpPort,
+        pgPort,
+        kafkaPort,
+        kafka,
+        null,
+        Exposure.LOOPBACK,
+        QueryLimits.forThisMachine());
   }
 
   public ServerOptions {
+    if (kafkaConfig != null && kafka == null) {
+      throw new TidecubeException(
+          ErrorCode.INVALID_VALUE,
+          "--kafka-config is for your own brokers. Name them with --kafka.");
+    }
     if (kafka != null
         && !Stream.of(kafka.split(",", -1))
             .allMatch(broker -> broker.strip().matches("\\S+:\\d{1,5}"))) {

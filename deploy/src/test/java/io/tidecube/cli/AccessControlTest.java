@@ -85,6 +85,7 @@ class AccessControlTest {
                 0,
                 0,
                 TestServer.shared().kafka(),
+                null,
                 exposure,
                 QueryLimits.forThisMachine()));
     operator = user("ann", "ann's pässword");

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -30,6 +31,45 @@ class CommandLineTest {
         sale("2025-03-01", "red\\u001b[31m\\nline", "ann", "2"),
         sale("2025-03-01", "", "bo", "null"),
         "\u001b[2Jbroken");
+  }
+
+  @Test
+  void proposesACubeForATopicAndShowsARenamedField() throws IOException {
+    server.produce(
+        "cli_init",
+        List.of(
+            sale("2025-03-01T10:00:00Z", "Graz", "ann", "1.50"),
+            sale("2025-03-02T10:00:00Z", "Linz", "bo", "2")));
+    client("apply", file("proposed.yaml", client("init", "--topic", "cli_init").succeeded()))
+        .succeeded();
+    server.produce(
+        "cli_init",
+        List.of(sale("2025-03-03T10:00:00Z", "Wels", "cy", "4").replace("city", "town"), "{}"));
+    server.awaitRecords("cli_init", 4);
+    assertThat(server.rows("SELECT COUNT(city), SUM(amount) FROM cli_init")).startsWith("[[2,7.5");
+    assertThat(client("status", "cli_init").succeeded())
+        .contains("at fault: ts 1", "recent NULLs: city 33.3%");
+    client("drop", "cli_init").succeeded();
+  }
+
+  @Test
+  void sendsAnAvroSchemasFileAlongWithItsCube() throws IOException {
+    file(
+        "tap.avsc",
+        "{\"type\": \"record\", \"name\": \"Tap\",\n\"fields\": [{\"name\": \"ts\", \"type\": \"string\"}]}");
+    client(
+            "apply",
+            file(
+                "taps.yaml",
+                "name: cli_avro\nsource: {topic: cli_avro, format: avro, schema: tap.avsc}\ntime: {column: ts, grain: day}"))
+        .succeeded();
+    // An Avro string is twice its length, and then its bytes.
+    server.produce("cli_avro", List.of((char) 20 + "2025-03-01"));
+    server.awaitRecords("cli_avro", 1);
+    assertThat(server.rows("SELECT ts::date FROM cli_avro")).contains("2025-03-01");
+    assertThat(typed("{}", false, "produce", "cli_avro", "-").failedWith(Tidecube.FAILED))
+        .contains("as avro");
+    client("drop", "cli_avro").succeeded();
   }
 
   @Test

@@ -8,6 +8,7 @@ import io.tidecube.column.ColumnType;
 import io.tidecube.column.Events;
 import io.tidecube.column.Field;
 import io.tidecube.cube.Cube;
+import io.tidecube.cube.Encoding;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -29,7 +30,7 @@ public final class EventDecoder {
 
   private final Cube cube;
   private final Clock clock;
-  private final RecordFormat format = new JsonFormat();
+  private final RecordFormat format;
   private final TimeReader times;
   private final Token timeToken;
   private final Slot timeSlot;
@@ -43,6 +44,8 @@ public final class EventDecoder {
   private ColumnSink[] sinks = {};
 
   private int expectedRows = MIN_EXPECTED_ROWS;
+  private final Map<String, Long> rejectsByColumn = new HashMap<>();
+  private long tallied;
   private int rows;
   private int pastRetention;
   private int filtered;
@@ -52,17 +55,25 @@ public final class EventDecoder {
   private boolean typedTimes;
   private TimeRanges clip = TimeRanges.ALL;
 
-  /** Each batch is joined to the rows that the catalog's lookups have when it begins. */
+  /**
+   * A decoder of JSON, as files are read. Each batch is joined to the lookups' rows when it begins.
+   */
   public EventDecoder(Cube cube, Catalog catalog) {
-    this(cube, catalog.clock(), catalog);
+    this(cube, Encoding.JSON, catalog.clock(), catalog);
   }
 
   /** For a cube with no lookup column. */
   public EventDecoder(Cube cube, Clock clock) {
-    this(cube, clock, null);
+    this(cube, Encoding.JSON, clock, null);
   }
 
-  private EventDecoder(Cube cube, Clock clock, @Nullable Catalog catalog) {
+  EventDecoder(Cube cube, Encoding encoding, Clock clock, @Nullable Catalog catalog) {
+    format =
+        switch (encoding.format()) {
+          case JSON -> new JsonFormat();
+          case CSV -> new CsvFormat(encoding);
+          case AVRO -> new AvroFormat(encoding, System.getenv("TIDECUBE_REGISTRY_URL"));
+        };
     this.cube = cube;
     this.clock = clock;
     times = new TimeReader(cube.time());
@@ -90,7 +101,8 @@ public final class EventDecoder {
 
   /** A decoder of the records of the cube's topic, which leaves out those before its cutover. */
   public static EventDecoder forTopic(Cube cube, Catalog catalog) {
-    EventDecoder decoder = new EventDecoder(cube, catalog);
+    EventDecoder decoder =
+        new EventDecoder(cube, cube.source().encoding(), catalog.clock(), catalog);
     Instant start = cube.source().cutover();
     decoder.cutover = start == null ? Long.MIN_VALUE : ColumnType.micros(start);
     return decoder;
@@ -127,7 +139,8 @@ public final class EventDecoder {
       beginBatch();
     }
     if (to - from > MAX_RECORD_BYTES) {
-      return "The record is longer than " + MAX_RECORD_BYTES + " bytes.";
+      return rejected(
+          Tally.UNREADABLE, "The record is longer than " + MAX_RECORD_BYTES + " bytes.");
     }
     try {
       format.scan(record, from, to);
@@ -136,11 +149,12 @@ public final class EventDecoder {
         return null;
       }
     } catch (Refusal unreadable) {
-      return unreadable.why();
+      return rejected(Tally.UNREADABLE, unreadable.why());
     }
     if (timeToken.kind == Token.Kind.NULL && cube.time().declared()) {
       String path = String.join(".", cube.reading(cube.time().field()).path());
-      return "The event has no time: " + path + " is missing or null.";
+      return rejected(
+          cube.time().field().name(), "The event has no time: " + path + " is missing or null.");
     }
     long time;
     try {
@@ -227,11 +241,33 @@ public final class EventDecoder {
       }
     }
     flattening.accepted();
+    for (Slot slot : declared) {
+      slot.nulls += slot.isNull ? 1 : 0;
+    }
+    tallied++;
     rows++;
   }
 
-  private static String rejection(Field field, Token token, Refusal unfit) {
-    return field.name() + ": " + token.quoted() + " " + unfit.why() + ".";
+  private String rejection(Field field, Token token, Refusal unfit) {
+    return rejected(field.name(), field.name() + ": " + token.quoted() + " " + unfit.why() + ".");
+  }
+
+  private String rejected(String column, String reason) {
+    rejectsByColumn.merge(column, 1L, Long::sum);
+    return reason;
+  }
+
+  /** What was decoded since the last call. */
+  public Tally tally() {
+    Map<String, Long> nulls = new HashMap<>();
+    for (Slot slot : declared) {
+      nulls.put(slot.field.name(), slot.nulls);
+      slot.nulls = 0;
+    }
+    Tally tally = new Tally(tallied, Map.copyOf(rejectsByColumn), nulls);
+    rejectsByColumn.clear();
+    tallied = 0;
+    return tally;
   }
 
   private void beginBatch() {

@@ -14,6 +14,7 @@ final class Slot {
   final ValueReader value;
   final boolean nullOnError;
   boolean isNull;
+  long nulls;
 
   Slot(Field field, Token token, ValueReader value, boolean nullOnError) {
     this.field = field;

@@ -97,6 +97,9 @@ final class TimeReader {
   }
 
   private long inFormat(Token token) {
+    if (token.kind == Token.Kind.TIME) {
+      return IsoTimes.instant(token, calendar);
+    }
     if (epochScale >= 0) {
       return epoch(token);
     }

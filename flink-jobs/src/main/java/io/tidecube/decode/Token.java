@@ -20,6 +20,8 @@ final class Token {
     NUMBER,
     /** {@code true} or {@code false}. */
     BOOLEAN,
+    /** ISO 8601 text that the format knows to be a time, whatever the cube's time format. */
+    TIME,
     /** What fits no type: an object, an array, NaN, or text with half a surrogate pair. */
     OTHER
   }
@@ -34,6 +36,11 @@ final class Token {
     bytes = newBytes;
     from = newFrom;
     to = newTo;
+  }
+
+  void set(Kind newKind, String text) {
+    byte[] encoded = text.getBytes(UTF_8);
+    set(newKind, encoded, 0, encoded.length);
   }
 
   int length() {

@@ -11,6 +11,7 @@ import io.tidecube.catalog.Writer;
 import io.tidecube.dictionary.DictionaryCompaction;
 import io.tidecube.job.JobServices;
 import io.tidecube.job.MemoryBudget;
+import io.tidecube.job.Quality;
 import io.tidecube.kafka.Brokers;
 import io.tidecube.kafka.Topic;
 import java.nio.file.Path;
@@ -35,6 +36,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -61,7 +63,7 @@ public final class Ingestion implements AutoCloseable {
   /** A shuffle's buffers grow with the square of the parallelism. At this, 30 cubes fit in them. */
   public static final int MAX_SUGGESTED_PARALLELISM = 8;
 
-  private record Managed(CubeRunner runner, CubeMeters meters) {}
+  private record Managed(CubeRunner runner, CubeMeters meters, Quality quality) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Ingestion.class);
   private static final Duration TICK = Duration.ofSeconds(1);
@@ -96,7 +98,7 @@ public final class Ingestion implements AutoCloseable {
             .register(meters);
     launcher =
         new JobLauncher(
-            new JobServices(catalog, brokers, memory, meters),
+            new JobServices(catalog, brokers, memory, meters, this::qualityOf),
             settings.scratch,
             settings.parallelism,
             nudges::release);
@@ -135,6 +137,16 @@ public final class Ingestion implements AutoCloseable {
   public void resume(String cubeName, boolean acceptGap) {
     catalog.cubes().resume(cubeName, acceptGap);
     reconcile();
+  }
+
+  /** Null until the cube has been noticed. */
+  public @Nullable Quality qualityOf(String cubeUuid) {
+    Managed managed = byUuid.get(cubeUuid);
+    return managed == null ? null : managed.quality;
+  }
+
+  public Brokers brokers() {
+    return brokers;
   }
 
   /** The status of a snapshot. Its lag is to the log's end now, if the brokers answer quickly. */
@@ -189,13 +201,15 @@ public final class Ingestion implements AutoCloseable {
 
   private Managed manage(CubeSnapshot cube) {
     CubeRunner runner = new CubeRunner(cube, catalog, brokers, launcher);
-    return new Managed(runner, new CubeMeters(meters, runner));
+    return new Managed(
+        runner, new CubeMeters(meters, runner), new Quality(cube.name(), meters, catalog.clock()));
   }
 
   private void forget(String uuid) {
     Managed managed = requireNonNull(byUuid.remove(uuid));
     managed.runner.stop();
     managed.meters.close();
+    managed.quality.close();
   }
 
   private void followBrokers(List<CubeRunner> runners) {

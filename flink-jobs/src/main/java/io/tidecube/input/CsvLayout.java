@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
 /** The separator of a CSV file and the line of its header, as its first lines show them. */
-record CsvLayout(char separator, long headerLine) {
+public record CsvLayout(char separator, long headerLine) {
   private static final List<Character> SEPARATORS = List.of(',', ';', '\t', '|');
   private static final int SAMPLE_LINES = 50;
 
@@ -54,7 +54,7 @@ record CsvLayout(char separator, long headerLine) {
   }
 
   /** Reads rows of any width. */
-  static CsvReader.CsvReaderBuilder reader(char separator) {
+  public static CsvReader.CsvReaderBuilder reader(char separator) {
     return CsvReader.builder()
         .fieldSeparator(separator)
         .extraFieldStrategy(FieldMismatchStrategy.IGNORE)

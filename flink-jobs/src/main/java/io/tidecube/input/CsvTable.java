@@ -52,8 +52,7 @@ public final class CsvTable {
     records =
         CsvLayout.reader(layout.separator())
             .allowUnclosedQuote(false)
-            .build(
-                CsvRecordHandler.of(handler -> handler.fieldModifier(TRIM_UNQUOTED)), text.reader())
+            .build(trimmingUnquoted(), text.reader())
             .iterator();
     skippedLines = layout.headerLine() - 1;
     line = skippedLines;
@@ -62,6 +61,10 @@ public final class CsvTable {
     if (first != null) {
       nameColumns(expected);
     }
+  }
+
+  public static CsvRecordHandler trimmingUnquoted() {
+    return CsvRecordHandler.of(handler -> handler.fieldModifier(TRIM_UNQUOTED));
   }
 
   private void skipTo(long headerLine) {
@@ -179,9 +182,18 @@ public final class CsvTable {
     return values;
   }
 
+  /** 1.234,5 as 1234.5, or empty if the text is not a number written that way. */
+  public static Optional<String> withDecimalPoint(String text) {
+    return DECIMAL_COMMA.matcher(text).matches()
+        ? Optional.of(text.replaceAll("[.\\h]", "").replace(',', '.'))
+        : Optional.empty();
+  }
+
   private String number(String field, String column) {
-    if (options.decimalComma() && DECIMAL_COMMA.matcher(field).matches()) {
-      return field.replaceAll("[.\\h]", "").replace(',', '.');
+    Optional<String> converted =
+        options.decimalComma() ? withDecimalPoint(field) : Optional.empty();
+    if (converted.isPresent()) {
+      return converted.get();
     }
     if (options.decimalComma() && field.indexOf('.') >= 0) {
       throw text.invalid(

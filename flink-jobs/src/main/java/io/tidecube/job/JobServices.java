@@ -9,13 +9,19 @@ import java.io.Serializable;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the tasks of every job in a JVM share. A job carries only a key to it, so no connection
  * setting or secret is ever part of a job.
  */
 public record JobServices(
-    Catalog catalog, Brokers brokers, MemoryBudget memory, MeterRegistry meters) {
+    Catalog catalog,
+    Brokers brokers,
+    MemoryBudget memory,
+    MeterRegistry meters,
+    Function<String, @Nullable Quality> qualityByUuid) {
   private static final Map<UUID, JobServices> OFFERED = new ConcurrentHashMap<>();
 
   /** Finds the services in whichever task holds it. */

@@ -8,6 +8,7 @@ import io.tidecube.catalog.RejectBatch;
 import io.tidecube.catalog.StreamCommit.Range;
 import io.tidecube.decode.Decoded;
 import io.tidecube.decode.EventDecoder;
+import io.tidecube.error.TidecubeException;
 import io.tidecube.kafka.Brokers;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -25,6 +26,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RecordDeserializationException;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
@@ -43,6 +45,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
 
   private final String topic;
   private final EventDecoder decoder;
+  private final @Nullable Quality quality;
   private final Consumer<byte[], Object> consumer;
   private final Map<TopicPartition, Long> positions = new HashMap<>();
   private String anySplitId = "";
@@ -50,6 +53,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
   PartitionFetcher(StreamJob job) {
     topic = job.topic().name();
     decoder = EventDecoder.forTopic(job.cube(), job.services().catalog());
+    quality = job.services().qualityByUuid().apply(job.writer().cubeUuid());
     consumer = job.services().brokers().newConsumer(new Decoding(decoder));
   }
 
@@ -87,6 +91,8 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
       records = consumer.poll(POLL_LIMIT);
     } catch (WakeupException woken) {
       return fetched.build();
+    } catch (RecordDeserializationException failure) {
+      throw failure.getCause() instanceof TidecubeException explained ? explained : failure;
     }
     Map<Integer, Range> offsets = advance(records);
     if (!offsets.isEmpty()) {
@@ -131,6 +137,9 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
       }
     }
     Decoded decoded = decoder.finish();
+    if (quality != null) {
+      quality.add(decoder.tally());
+    }
     RecordCounts counts = decoded.counts(rejects.size(), tombstones);
     if (counts.total() != records.count()) {
       throw new IllegalStateException("Decoded " + counts + " of " + records.count() + " records");

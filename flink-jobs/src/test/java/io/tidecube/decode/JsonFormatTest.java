@@ -114,7 +114,7 @@ class JsonFormatTest {
     return switch (token.kind) {
       case NULL, OTHER -> token.kind.name();
       case NUMBER -> number(Double.parseDouble(token.text()));
-      case TEXT, BOOLEAN -> token.kind + token.text();
+      case TEXT, TIME, BOOLEAN -> token.kind + token.text();
     };
   }
 

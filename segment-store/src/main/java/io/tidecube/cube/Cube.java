@@ -48,12 +48,12 @@ public record Cube(
     String json)
     implements Serializable {
   /**
-   * Where events come from. They are JSON objects.
+   * Where events come from.
    *
    * @param topic empty for a cube that is fed by files alone
    * @param cutover the stream's events before this time are left out, as history comes from files
    */
-  public record Source(String topic, Start start, @Nullable Instant cutover)
+  public record Source(String topic, Start start, @Nullable Instant cutover, Encoding encoding)
       implements Serializable {
     public boolean hasTopic() {
       return !topic.isEmpty();

@@ -1,5 +1,8 @@
 package io.tidecube.cube;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.Field;
 import io.tidecube.cuboid.TimeLevel;
@@ -18,6 +21,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a cube file. Every error is a {@link TidecubeException} that gives the line. */
@@ -74,6 +79,17 @@ public final class CubeFile {
       checkTimeless(file);
     }
     DeclaredColumns columns = new DeclaredColumns(time, file.get("columns"), previous, lookups);
+    FlatTable flatTable =
+        new DeclaredFlatTable(columns, lookups).read(file.get("source").get("filter"));
+    Cube.Time timing = time(time, columns.time());
+    Cube.Source source = source(file.get("source"), timing);
+    DeclaredEncoding.checkFields(
+        file.get("source"),
+        source.encoding(),
+        Stream.concat(Stream.of(columns.time()), columns.others().stream())
+            .filter(field -> flatTable.derivationOf(field).isEmpty())
+            .map(field -> requireNonNull(columns.readings().get(field.id())).path())
+            .toList());
     List<Field> dimensions = columns.resolveAll(file.get("dimensions"));
     if (dimensions.size() > MAX_DIMENSIONS) {
       throw file.get("dimensions")
@@ -81,11 +97,10 @@ public final class CubeFile {
     }
     DeclaredMeasures measures = new DeclaredMeasures(file.get("measures"), columns);
     Setting keepRaw = file.get("keep_raw");
-    Cube.Time timing = time(time, columns.time());
 
     return new Cube(
         name,
-        source(file.get("source"), timing),
+        source,
         timing,
         columns.others(),
         previous == null ? dimensions : inOrderOf(previous.dimensions(), dimensions),
@@ -95,7 +110,7 @@ public final class CubeFile {
         previous == null ? measures.topNs() : inOrderOf(previous.topNs(), measures.topNs()),
         new DeclaredCuboids(columns, dimensions, measures).read(file.get("cuboids")),
         columns.readings(),
-        new DeclaredFlatTable(columns, lookups).read(file.get("source").get("filter")),
+        flatTable,
         new Cube.Retention(
             retention(file.get("retention"), null),
             retention(file.get("reject_retention"), DEFAULT_REJECT_RETENTION),
@@ -103,6 +118,21 @@ public final class CubeFile {
         compaction(file.get("compaction")),
         columns.nextId(),
         file.toJson().toString());
+  }
+
+  /** The file with the text of the Avro schema's file in place of its name, on the same line. */
+  public static String withSchemaInlined(String yamlOrJson, UnaryOperator<String> readFile) {
+    Setting schema = YamlReader.read(yamlOrJson).get("source").get("schema");
+    if (!DeclaredEncoding.namesAFile(schema)) {
+      return yamlOrJson;
+    }
+    String json = new TextNode(readFile.apply(schema.scalar())).toString();
+    String[] lines = yamlOrJson.split("\\r\\n?|\\n", -1);
+    lines[schema.line() - 1] =
+        lines[schema.line() - 1].replaceFirst(
+            "(?<=[:\\s])([\"']?)" + java.util.regex.Pattern.quote(schema.scalar()) + "\\1",
+            java.util.regex.Matcher.quoteReplacement(json));
+    return String.join("\n", lines);
   }
 
   private static <T> List<T> inOrderOf(List<T> previous, List<T> declared) {
@@ -141,21 +171,14 @@ public final class CubeFile {
   }
 
   private static Cube.Source source(Setting source, Cube.Time time) {
-    source.withKeys("topic", "format", "start", "filter");
+    source.withKeys(
+        "topic", "format", "start", "filter", "fields", "separator", "schema", "registry");
     Setting topic = source.get("topic");
     String wanted =
         "a Kafka topic's name: up to 249 letters, digits, dots, underscores and hyphens";
     if (topic.present() && !topic.text(wanted).matches("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}")) {
       throw topic.mustBe(wanted);
     }
-    Setting format = source.get("format");
-    if (format.is("csv") || format.is("avro")) {
-      throw format.unsupported("the format " + format.scalar(), "Send the events as JSON.");
-    }
-    if (format.present() && !format.is("json")) {
-      throw format.mustBe("json");
-    }
-
     Setting start = source.get("start");
     if (start.present() && !topic.present()) {
       throw start.error(
@@ -167,7 +190,8 @@ public final class CubeFile {
         cutover != null
             ? Cube.Start.EARLIEST
             : start.orElse(Cube.Start.EARLIEST, set -> set.oneOf(List.of(Cube.Start.values()))),
-        cutover);
+        cutover,
+        DeclaredEncoding.read(source));
   }
 
   private static Instant cutover(Setting start, Cube.Time time) {

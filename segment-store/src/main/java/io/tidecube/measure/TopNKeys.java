@@ -33,8 +33,10 @@ final class TopNKeys {
     List<CodedColumn> coded = columns.stream().map(CodedColumn::of).toList();
     // Each key is encoded once. With one column, its dictionary already tells keys apart.
     Grouper distinct = new Grouper(types);
-    int[] numbers = coded.size() == 1 ? rows.gather(coded.get(0).codes()) : distinct.assign(columns, rows);
-    int[] known = new int[coded.size() == 1 ? coded.get(0).dictionary().size() : distinct.groupCount()];
+    int[] numbers =
+        coded.size() == 1 ? rows.gather(coded.get(0).codes()) : distinct.assign(columns, rows);
+    int[] known =
+        new int[coded.size() == 1 ? coded.get(0).dictionary().size() : distinct.groupCount()];
     ByteWriter out = new ByteWriter(64);
     for (int i = 0; i < numbers.length; i++) {
       if (known[numbers[i]] == 0) {

@@ -123,7 +123,7 @@ class CubeFileTest {
           item: varchar   | item: {lookup: a.b}    | line 7  | no lookup
           item: varchar   | item: {expression: 1}  | line 7  | type is missing
           decimal(12,2)   | decimal(39,2)          | line 8  | p from 1 to 38
-          topic: clicks   | topic: a, format: avro | line 2  | not supported
+          topic: clicks   | topic: a, format: avro | line 2  | needs
           topic: clicks   | topic: a/b             | line 2  | topic's name
           name: clicks    | name: ../x             | line 1  | table's name
           grain: hour     | grain: month           | line 3  | one of millisecond

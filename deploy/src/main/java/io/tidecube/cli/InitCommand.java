@@ -1,0 +1,88 @@
+package io.tidecube.cli;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.tidecube.client.ApiClient;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import io.tidecube.input.EventFile;
+import io.tidecube.input.InputOptions;
+import io.tidecube.input.InputText;
+import io.tidecube.propose.Proposal;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "init",
+    description = "Print a cube file that fits the events of a file or a topic.",
+    footer = {
+      "  tidecube init orders.csv.gz > orders.yaml",
+      "  tidecube init --topic clicks | tidecube apply -"
+    })
+final class InitCommand extends ClientCommand {
+  private static final int MAX_EVENTS = 500_000;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "FILE",
+      description = "JSON Lines, a JSON array or CSV, perhaps gzipped. It needs no server.")
+  @Nullable String file;
+
+  @Option(
+      names = "--topic",
+      paramLabel = "TOPIC",
+      description = "The cube's topic. With no file, its latest JSON events are the sample.")
+  @Nullable String topic;
+
+  @Option(
+      names = "--time-format",
+      paramLabel = "FORMAT",
+      description = "Needed where day and month could be either way round.")
+  @Nullable String timeFormat;
+
+  @Mixin ReadOptions reading = new ReadOptions();
+
+  @Override
+  void run(Terminal terminal) {
+    String proposal;
+    if (file != null) {
+      proposal = fromFile(new UserFile(file, terminal));
+    } else if (topic != null) {
+      proposal =
+          api()
+              .post(
+                  "topics/" + ApiClient.escape(topic) + "/proposal",
+                  timeFormat == null ? Map.of() : Map.of("time_format", timeFormat))
+              .path("cube_file")
+              .asText();
+    } else {
+      throw new TidecubeException(ErrorCode.INVALID_VALUE, "Name a file, or a topic with --topic.");
+    }
+    show(
+        terminal,
+        JsonNodeFactory.instance.objectNode().put("cube_file", proposal),
+        () -> proposal.lines().forEach(terminal::print));
+  }
+
+  private String fromFile(UserFile source) {
+    InputOptions options = reading.options();
+    Proposal proposal = new Proposal(options.decimalComma());
+    try (InputText text = source.open(options.encoding())) {
+      EventFile events = EventFile.of(text, options, List.of());
+      byte[] event = events.next();
+      for (int count = 0; event != null && count < MAX_EVENTS; count++, event = events.next()) {
+        proposal.add(event);
+      }
+      events.notes().forEach(note -> source.terminal().say("Note: " + note));
+    }
+    String stem =
+        source.name().equals("-")
+            ? "events"
+            : source.name().replaceAll(".*/", "").replaceAll("(?<=.)\\..*", "");
+    return proposal.write(topic == null ? stem : topic, topic, timeFormat);
+  }
+}

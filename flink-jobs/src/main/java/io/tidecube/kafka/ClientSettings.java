@@ -1,0 +1,94 @@
+package io.tidecube.kafka;
+
+import com.google.common.base.Throwables;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/** The properties of Kafka's clients. They may hold secrets, so nothing here ever prints them. */
+public final class ClientSettings {
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:(\\w+)}");
+
+  private ClientSettings() {}
+
+  /**
+   * The properties in a file, if there is one, with each {@code ${env:NAME}} filled in. They are
+   * tried out here, since Kafka's own errors can quote a password.
+   */
+  public static Map<String, Object> read(
+      String brokers, @Nullable Path file, Map<String, String> environment) {
+    Map<String, Object> settings = new HashMap<>();
+    if (file != null) {
+      Properties written = new Properties();
+      try (Reader text = Files.newBufferedReader(file)) {
+        written.load(text);
+      } catch (IOException | IllegalArgumentException unreadable) {
+        throw new TidecubeException(
+            ErrorCode.INVALID_VALUE,
+            "Cannot read "
+                + file
+                + " as Kafka properties ("
+                + unreadable.getClass().getSimpleName()
+                + "). Check --kafka-config.");
+      }
+      written
+          .stringPropertyNames()
+          .forEach(
+              name ->
+                  settings.put(name, fill(written.getProperty(name).strip(), environment, file)));
+    }
+    settings.put("bootstrap.servers", brokers);
+    if (file != null) {
+      check(settings, file);
+    }
+    return settings;
+  }
+
+  private static String fill(String value, Map<String, String> environment, Path file) {
+    return VARIABLE
+        .matcher(value)
+        .replaceAll(
+            variable -> {
+              String filled = environment.get(variable.group(1));
+              if (filled == null) {
+                throw new TidecubeException(
+                    ErrorCode.INVALID_VALUE,
+                    file + " needs the environment variable " + variable.group(1) + ". Set it.");
+              }
+              return Matcher.quoteReplacement(filled);
+            });
+  }
+
+  private static void check(Map<String, Object> settings, Path file) {
+    Map<String, Object> quiet = new HashMap<>(settings);
+    quiet.put("enable.metrics.push", false);
+    try {
+      Admin.create(quiet).close(Duration.ZERO);
+    } catch (KafkaException invalid) {
+      Throwable cause = Throwables.getRootCause(invalid);
+      boolean mayQuote =
+          settings.containsKey("sasl.jaas.config")
+              && !(cause instanceof org.apache.kafka.common.config.ConfigException);
+      String why =
+          mayQuote
+              ? cause.getClass().getSimpleName()
+                  + ". Check sasl.jaas.config, with its quotes and final semicolon, and any key stores"
+              : String.valueOf(cause.getMessage());
+      throw new TidecubeException(
+          ErrorCode.INVALID_VALUE,
+          "Kafka's client refuses the properties in " + file + ": " + why + ".");
+    }
+  }
+}

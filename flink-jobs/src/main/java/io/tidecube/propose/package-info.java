@@ -1,0 +1,5 @@
+/** Proposes a cube file from sample events. */
+@NullMarked
+package io.tidecube.propose;
+
+import org.jspecify.annotations.NullMarked;
