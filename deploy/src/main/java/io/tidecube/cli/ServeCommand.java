@@ -100,6 +100,8 @@ final class ServeCommand extends ServerCommand {
     terminal.print(
         "Tidecube is ready at "
             + server.url()
+            + " and on PostgreSQL port "
+            + server.postgresPort()
             + ", with Kafka at "
             + server.kafka()
             + " and data in "

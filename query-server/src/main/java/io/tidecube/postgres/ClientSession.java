@@ -198,7 +198,7 @@ final class ClientSession {
       notify(
           "NOTICE",
           "00000",
-          "The answer is approximate: it was estimated.",
+          "The answer is approximate: it may rest on an estimate.",
           "A distinct count from a sketch has a standard error under 1%, and a percentile is within 1% of the true value.");
     }
     return new Outcome("SELECT", result.columns(), result.rows(), result.zone());

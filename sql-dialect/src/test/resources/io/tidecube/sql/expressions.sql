@@ -48,3 +48,4 @@ s::char(2)::text, 'a  '::character(3) = 'a', 'abc'::char::text, 'abc'::"char"::t
 ts::timestamptz(0), lt::timestamp(2), current_timestamp(0) = now()::timestamptz(0), localtimestamp(3) = localtimestamp::timestamp(3)
 k OPERATOR(pg_catalog.~) '^a' COLLATE pg_catalog.default, 2 OPERATOR(pg_catalog.*) id + 1, k OPERATOR(pg_catalog.||) '_' OPERATOR(pg_catalog.||) id, id OPERATOR(pg_catalog.=) ANY (ARRAY[1, 2]), array_remove(ARRAY[1, id, NULL], 1)
 json_build_object('k', k, 'i', i, 'ok', ok, 'q"', 'a\b')::text, pg_typeof(n)::text, pg_typeof(ts)::text
+0.1::real IN (0.1), 0.1::real IN (0.1, 2), 0.1::real = ANY (ARRAY[0.1]), 0.1::real IN (SELECT 0.1), '5e-324'::float8::text, '1e-45'::real::text, (id / 7::float8)::text, (id::real / 7::real)::text

@@ -190,3 +190,4 @@ SELECT id FROM t WHERE 'true' AND NOT (k = 'a' OR i > 0) AND NOT k NOT IN ('b', 
 SELECT id FROM t WHERE i <> 0 AND 10 / i > 1
 SELECT id FROM t WHERE i = NULL OR NOT (i = i)
 SELECT *, count(*) FROM (SELECT k FROM t) a JOIN kinds USING (k) GROUP BY 1, 2, 3
+SELECT operator, into_, delete FROM (SELECT 1 AS delete, 2 AS operator, 3 AS into_) x WHERE operator IN (2)

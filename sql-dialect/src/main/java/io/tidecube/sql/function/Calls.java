@@ -252,6 +252,9 @@ public final class Calls {
     for (RexNode operand : operands) {
       type = typeOf(operand).widensTo(type) ? type : comparedType("=", type, typeOf(operand));
     }
+    if (type == SqlType.REAL && operands.size() == 2) {
+      return function("=", operands);
+    }
     return quantified(
         "=", Form.ANY, operands.get(0), array(type.orText(), operands.subList(1, operands.size())));
   }

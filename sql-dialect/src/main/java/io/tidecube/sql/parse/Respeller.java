@@ -173,7 +173,7 @@ final class Respeller {
       pieces.add(Piece.of(Role.SYMBOL, keywordOrSymbol().text(), token));
       tokens.expect(")");
     } else if (token.is("into")
-        || tokens.ahead("delete", "from")
+        || (tokens.peek(-2).is("as") && pieces.isEmpty() && tokens.ahead("delete", "from"))
         || tokens.ahead("for", "update")) {
       throw Commands.readOnly(
           token.is("into")

@@ -1,5 +1,6 @@
 package io.tidecube.sql.value;
 
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -8,7 +9,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.StringJoiner;
 
@@ -32,10 +32,13 @@ public final class TextOutput {
     } else if (value instanceof LocalTime time) {
       return clock(time.toNanoOfDay() / 1000);
     } else if (value instanceof LocalDateTime time) {
-      return time.toLocalDate() + " " + of(time.toLocalTime(), zone);
+      return timestamp(time).toString();
     } else if (value instanceof Instant instant) {
-      ZonedDateTime time = instant.atZone(zone);
-      return of(time.toLocalDateTime(), zone) + offset(time.getOffset());
+      ZoneOffset offset = zone.getRules().getOffset(instant);
+      return timestamp(
+              LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), offset))
+          .append(offset(offset))
+          .toString();
     } else if (value instanceof List<?> list) {
       StringJoiner text = new StringJoiner(",", "{", "}");
       list.forEach(element -> text.add(element == null ? "NULL" : element(of(element, zone))));
@@ -52,16 +55,27 @@ public final class TextOutput {
 
   /** Hours, minutes and seconds, with no sign. */
   static String clock(long micros) {
-    String clock =
-        padded(Math.abs(micros / Interval.HOUR), 2)
-            + ':'
-            + padded(Math.abs(micros / Interval.MINUTE % 60), 2)
-            + ':'
-            + padded(Math.abs(micros / Interval.SECOND % 60), 2);
+    return appendClock(new StringBuilder(), micros).toString();
+  }
+
+  private static StringBuilder appendClock(StringBuilder text, long micros) {
+    appendPair(text, Math.abs(micros / Interval.HOUR)).append(':');
+    appendPair(text, Math.abs(micros / Interval.MINUTE % 60)).append(':');
+    appendPair(text, Math.abs(micros / Interval.SECOND % 60));
     long fraction = Math.abs(micros % Interval.SECOND);
     return fraction == 0
-        ? clock
-        : clock + BigDecimal.valueOf(fraction, 6).stripTrailingZeros().toPlainString().substring(1);
+        ? text
+        : text.append(
+            BigDecimal.valueOf(fraction, 6).stripTrailingZeros().toPlainString().substring(1));
+  }
+
+  private static StringBuilder appendPair(StringBuilder text, long number) {
+    return (number < 10 ? text.append('0') : text).append(number);
+  }
+
+  private static StringBuilder timestamp(LocalDateTime time) {
+    StringBuilder text = new StringBuilder(32).append(time.toLocalDate()).append(' ');
+    return appendClock(text, time.toLocalTime().toNanoOfDay() / 1000);
   }
 
   /** A number with zeros before its digits, up to a width. */
@@ -89,19 +103,15 @@ public final class TextOutput {
 
   /** The fewest digits that read back as the value. The JDK's own text can have more. */
   private static BigDecimal shortest(double value, boolean real) {
-    boolean subnormal = Math.abs(value) < (real ? Float.MIN_NORMAL : Double.MIN_NORMAL);
-    int digits = subnormal ? 1 : real ? REAL_DIGITS : DOUBLE_DIGITS;
-    BigDecimal shortest =
-        new BigDecimal(real ? Float.toString((float) value) : Double.toString(value))
-            .stripTrailingZeros();
-    if (shortest.precision() <= digits) {
-      return shortest;
+    BigDecimal digits =
+        new BigDecimal(
+            real ? NumberOutput.toString((float) value, true) : NumberOutput.toString(value, true));
+    if (Math.abs(value) < (real ? Float.MIN_NORMAL : Double.MIN_NORMAL)) {
+      // That always gives two digits, where one is enough for the tiniest numbers.
+      BigDecimal one = digits.round(new MathContext(1, RoundingMode.HALF_EVEN));
+      digits = (real ? one.floatValue() : one.doubleValue()) == value ? one : digits;
     }
-    BigDecimal exact = new BigDecimal(value);
-    do {
-      shortest = exact.round(new MathContext(digits++, RoundingMode.HALF_EVEN));
-    } while ((real ? shortest.floatValue() : shortest.doubleValue()) != value);
-    return shortest.stripTrailingZeros();
+    return digits.stripTrailingZeros();
   }
 
   private static String element(String text) {
