@@ -137,18 +137,14 @@ final class JobCommands {
     }
 
     private static void printPlan(Terminal terminal, JsonNode plan) {
-      Table table = new Table("cuboid", "time", "dimensions", "measures", "rows", "size");
+      Table table = new Table("cuboid", "rows", "size", "time", "dimensions", "measures");
       List<String> helped = new ArrayList<>();
       int number = 0;
       for (JsonNode cuboid : plan.path("cuboids")) {
         number++;
         table.add(
             String.valueOf(number),
-            text(cuboid.path("time")),
-            text(cuboid.path("dimensions")),
-            text(cuboid.path("measures")),
-            count(cuboid.path("rows")),
-            size(cuboid.path("bytes")));
+            count(cuboid.path("rows")), size(cuboid.path("bytes")), text(cuboid.path("time")), text(cuboid.path("dimensions")), text(cuboid.path("measures")));
         for (JsonNode query : cuboid.path("helps")) {
           helped.add("Cuboid " + number + " helps: " + text(query).replaceAll("\\s+", " "));
         }
