@@ -21,6 +21,17 @@
     <dependency>
       <groupId>io.tidecube</groupId>
       <artifactId>flink-jobs</artifactId>
+      <!-- For Avatica's remote driver. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.httpcomponents.client5</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.httpcomponents.core5</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.tidecube</groupId>

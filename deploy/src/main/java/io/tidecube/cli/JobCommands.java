@@ -144,7 +144,11 @@ final class JobCommands {
         number++;
         table.add(
             String.valueOf(number),
-            count(cuboid.path("rows")), size(cuboid.path("bytes")), text(cuboid.path("time")), text(cuboid.path("dimensions")), text(cuboid.path("measures")));
+            count(cuboid.path("rows")),
+            size(cuboid.path("bytes")),
+            text(cuboid.path("time")),
+            text(cuboid.path("dimensions")),
+            text(cuboid.path("measures")));
         for (JsonNode query : cuboid.path("helps")) {
           helped.add("Cuboid " + number + " helps: " + text(query).replaceAll("\\s+", " "));
         }

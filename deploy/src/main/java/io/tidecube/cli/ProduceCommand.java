@@ -39,7 +39,10 @@ final class ProduceCommand extends ClientCommand {
   private static final int PROGRESS_EVERY = 50_000;
   private static final String NUMERIC_TYPE = "integer|bigint|double|decimal.*";
 
-  @Parameters(index = "0", paramLabel = "TOPIC", description = "The embedded broker creates it on first use.")
+  @Parameters(
+      index = "0",
+      paramLabel = "TOPIC",
+      description = "The embedded broker creates it on first use.")
   String topic = "";
 
   @Parameters(
