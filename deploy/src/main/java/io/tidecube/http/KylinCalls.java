@@ -3,10 +3,13 @@ package io.tidecube.http;
 import static io.tidecube.http.HttpApi.reply;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.tidecube.access.Identity;
+import io.tidecube.catalog.LookupSnapshot;
+import io.tidecube.catalog.Tables;
 import io.tidecube.query.QueryRequest;
 import io.tidecube.query.QueryResult;
 import io.tidecube.sql.SqlType;
@@ -61,14 +64,13 @@ record KylinCalls(Roles roles) {
   }
 
   private void tables(Context request) {
-    reply(
-        request,
-        Call.JSON
-            .createArrayNode()
-            .addAll(
-                Gate.caller(request).cubes(roles.catalog()).stream()
-                    .map(cube -> KylinJson.table(cube.cube()))
-                    .toList()));
+    Tables tables = Gate.caller(request).tables(roles.catalog());
+    ArrayNode body = Call.JSON.createArrayNode();
+    tables.cubes().forEach(cube -> body.add(KylinJson.table(cube.name(), cube.cube().fields())));
+    tables.lookups().stream()
+        .map(LookupSnapshot::lookup)
+        .forEach(lookup -> body.add(KylinJson.table(lookup.name(), lookup.columns())));
+    reply(request, body);
   }
 
   private void query(Context request) throws IOException {

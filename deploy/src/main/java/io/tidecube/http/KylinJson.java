@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidecube.column.Field;
-import io.tidecube.cube.Cube;
 import io.tidecube.query.QueryResult;
 import io.tidecube.sql.SqlColumn;
 import io.tidecube.sql.SqlType;
@@ -23,7 +22,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tables, results and errors under the keys that Kylin 4 gives them, misspellings included. */
@@ -34,21 +32,20 @@ final class KylinJson {
   private KylinJson() {}
 
   /** The driver refuses any key here that it does not know. */
-  static ObjectNode table(Cube cube) {
+  static ObjectNode table(String tableName, List<Field> fields) {
     ObjectNode name =
         Call.JSON
             .createObjectNode()
             .put("table_CAT", KylinSpelling.CATALOG)
             .put("table_SCHEM", KylinSpelling.SCHEMA)
-            .put("table_NAME", cube.name().toUpperCase(Locale.ROOT));
+            .put("table_NAME", tableName.toUpperCase(Locale.ROOT));
     ObjectNode table = name.deepCopy().put("table_TYPE", "TABLE").putNull("remarks");
     ArrayNode columns = table.putArray("columns");
-    for (Field field :
-        Stream.concat(Stream.of(cube.time().field()), cube.columns().stream()).toList()) {
+    for (Field field : fields) {
       JDBCType type = jdbcType(SqlType.of(field.type()));
       boolean decimal = type == JDBCType.DECIMAL;
       int size = decimal ? field.type().precision() : precision(type);
-      boolean nullable = !columns.isEmpty();
+
       columns.add(
           name.deepCopy()
               .put("column_NAME", field.name().toUpperCase(Locale.ROOT))
@@ -61,10 +58,8 @@ final class KylinJson {
               .put("column_SIZE", size)
               .put("decimal_DIGITS", decimal ? field.type().scale() : 0)
               .put("num_PREC_RADIX", 10)
-              .put(
-                  "nullable",
-                  nullable ? DatabaseMetaData.columnNullable : DatabaseMetaData.columnNoNulls)
-              .put("is_NULLABLE", nullable ? "YES" : "NO")
+              .put("nullable", DatabaseMetaData.columnNullable)
+              .put("is_NULLABLE", "YES")
               .put("char_OCTET_LENGTH", size)
               .put("ordinal_POSITION", columns.size() + 1)
               .putNull("remarks"));

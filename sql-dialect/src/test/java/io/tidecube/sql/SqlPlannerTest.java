@@ -213,6 +213,7 @@ class SqlPlannerTest {
           ArrayFunctions   | SELECT generate_series(1, 3000)
           re2j             | SELECT repeat('ab', 3000) ~ '[ab]*c'
           PatternFunctions | SELECT repeat('a', 3000) LIKE '%aab'
+          TextFunctions    | SELECT strpos(repeat('a', 3000), 'aaaaaaaaab')
           ScalarFunction   | SELECT md5(repeat('a', 3000))
           """)
   void longWorkCanBeCancelledFromWithin(String place, String sql) {

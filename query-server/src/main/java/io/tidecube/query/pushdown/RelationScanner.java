@@ -90,7 +90,7 @@ final class RelationScanner {
 
     Map<Cuboid, Long> rowsRead = new HashMap<>();
     for (List<Read> step : inSteps ? routing.readsInSteps() : List.of(routing.reads())) {
-      Groups groups = access.scanner().run(scan, step, partials, access.checkCancelled());
+      Groups groups = access.scanner().run(scan, step, partials);
       access.checkGroups(groups.size());
       groups.rowsRead().forEach((cuboid, rows) -> rowsRead.merge(cuboid, rows, Long::sum));
       if (!consumer.test(groups)) {
@@ -134,7 +134,8 @@ final class RelationScanner {
                 tally ->
                     new Scan.Tally(
                         tally.measure, tally.filter == null ? null : compile(tally.filter)))
-            .toList());
+            .toList(),
+        access.checkCancelled());
   }
 
   /** Removes and gives the conditions that read only the first columns of the scanned row. */

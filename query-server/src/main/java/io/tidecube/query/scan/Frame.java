@@ -144,7 +144,9 @@ final class Frame {
       int code = codes[position];
       if (!known[code]) {
         known[code] = true;
-        unknown--;
+        if (--unknown % 256 == 255) {
+          scan.checkCancelled().run();
+        }
         for (int input : computed.inputs()) {
           row[input] = box(input, position);
         }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields the first columns of the scanned row, starting with the time
  * @param filters conditions on the cube's own fields
  * @param joinedFilters conditions that hold after the attachments are joined
+ * @param checkCancelled called often, from any thread, and throws to stop the scan
  */
 public record Scan(
     List<Field> fields,
@@ -18,7 +19,8 @@ public record Scan(
     List<Attachment> attachments,
     List<Computed> joinedFilters,
     List<Computed> keys,
-    List<Tally> tallies) {
+    List<Tally> tallies,
+    Runnable checkCancelled) {
   /** A measure to merge, over the rows of each group that pass a filter. */
   public record Tally(Measure measure, @Nullable Computed filter) {}
 

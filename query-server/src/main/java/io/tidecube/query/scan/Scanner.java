@@ -53,7 +53,7 @@ public final class Scanner implements AutoCloseable {
             });
   }
 
-  public Groups run(Scan scan, List<Read> reads, PartialKeys keys, Runnable checkCancelled) {
+  public Groups run(Scan scan, List<Read> reads, PartialKeys keys) {
     List<ValueCodes> computedKeys = scan.keys().stream().map(key -> new ValueCodes()).toList();
     Queue<Read> remaining = new ConcurrentLinkedQueue<>(reads);
     long cost = reads.stream().mapToLong(Read::cost).sum();
@@ -64,7 +64,7 @@ public final class Scanner implements AutoCloseable {
           Groups groups = new Groups(scan, computedKeys, maxBytes / workers);
           try {
             for (Read read = remaining.poll(); read != null; read = remaining.poll()) {
-              checkCancelled.run();
+              scan.checkCancelled().run();
               add(read, groups, keys);
             }
           } finally {

@@ -151,7 +151,7 @@ public final class ArrayFunctions {
     if (a.values().get(1) == null || a.text(0).isEmpty()) {
       return a.text(0).codePoints().mapToObj(Character::toString).toList();
     }
-    return TextFunctions.split(a.text(0), a.text(1));
+    return TextFunctions.split(a, a.text(0), a.text(1));
   }
 
   /** The value after one in a series, or null if the type has none. */

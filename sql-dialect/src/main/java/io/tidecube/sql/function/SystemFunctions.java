@@ -129,7 +129,7 @@ final class SystemFunctions {
   }
 
   private static boolean isHeld(Arguments a) {
-    return TextFunctions.split(a.text(a.size() - 1), ",").stream()
+    return TextFunctions.split(a, a.text(a.size() - 1), ",").stream()
         .anyMatch(privilege -> HELD_PRIVILEGES.contains(privilege.trim().toLowerCase(Locale.ROOT)));
   }
 

@@ -55,8 +55,8 @@ public final class TextFunctions {
         "$bpchar(text,int) text",
         a -> CharMatcher.is(' ').trimTrailingFrom(slice(a.text(0), 0, a.whole(1))));
     all.define("overlay(text,text,int,int?) text", TextFunctions::overlay);
-    all.define("strpos(text,text) int", a -> position(a.text(0), a.text(1)));
-    all.define("position(text,text) int", a -> position(a.text(1), a.text(0)));
+    all.define("strpos(text,text) int", a -> position(a, a.text(0), a.text(1)));
+    all.define("position(text,text) int", a -> position(a, a.text(1), a.text(0)));
     all.define("starts_with(text,text) bool", a -> a.text(0).startsWith(a.text(1)));
     all.define("btrim(text,text?) text", a -> trim(a, true, true));
     all.define("ltrim(text,text?) text", a -> trim(a, true, false));
@@ -66,7 +66,7 @@ public final class TextFunctions {
     all.define("repeat(text,int) text", a -> repeat(a.text(0), a.whole(1)));
     all.define(
         "replace(text,text,text) text",
-        a -> join(split(a.text(0), a.text(1)), a.text(2), a.zone()));
+        a -> join(split(a, a.text(0), a.text(1)), a.text(2), a.zone()));
     all.define("translate(text,text,text) text", TextFunctions::translate);
     all.define("split_part(text,text,int) text", TextFunctions::splitPart);
     all.define("ascii(text) int", a -> a.text(0).isEmpty() ? 0L : (long) a.text(0).codePointAt(0));
@@ -85,7 +85,7 @@ public final class TextFunctions {
     }
   }
 
-  /** Refuses a search whose worst case is too long to go without a check for cancellation. */
+  /** Refuses a search whose worst case would take seconds. */
   static void checkSearch(String text, long stepsPerCharacter) {
     if (text.length() * stepsPerCharacter > MAX_SEARCH_STEPS) {
       throw new TidecubeException(
@@ -107,13 +107,28 @@ public final class TextFunctions {
     return text.toString();
   }
 
-  static List<String> split(String text, String separator) {
+  /** As {@link String#indexOf}, whose work can be the product of the two lengths. */
+  private static int indexOf(Arguments a, String text, String part, int from) {
+    if (part.length() < 8) {
+      return text.indexOf(part, from);
+    }
+    for (int at = from; at <= text.length() - part.length(); at++) {
+      a.step(at);
+      if (text.startsWith(part, at)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  static List<String> split(Arguments a, String text, String separator) {
     checkSearch(text, separator.length());
     List<String> parts = new ArrayList<>();
     int from = 0;
-    for (int at; !separator.isEmpty() && (at = text.indexOf(separator, from)) >= 0; ) {
+    for (int at; !separator.isEmpty() && (at = indexOf(a, text, separator, from)) >= 0; ) {
       parts.add(text.substring(from, at));
       from = at + separator.length();
+      a.step(parts.size());
     }
     parts.add(text.substring(from));
     return parts;
@@ -161,9 +176,9 @@ public final class TextFunctions {
     return slice(a.text(0), 0, from) + a.text(1) + slice(a.text(0), to, Long.MAX_VALUE);
   }
 
-  private static long position(String text, String part) {
+  private static long position(Arguments a, String text, String part) {
     checkSearch(text, part.length());
-    int at = text.indexOf(part);
+    int at = indexOf(a, text, part, 0);
     return at < 0 ? 0 : text.codePointCount(0, at) + 1L;
   }
 
@@ -183,11 +198,14 @@ public final class TextFunctions {
     checkSearch(text, unwanted.length());
     int from = 0;
     int to = text.length();
+    int steps = 0;
     while (leading && from < to && unwanted.indexOf(text.codePointAt(from)) >= 0) {
       from = text.offsetByCodePoints(from, 1);
+      a.step(++steps);
     }
     while (trailing && from < to && unwanted.indexOf(text.codePointBefore(to)) >= 0) {
       to = text.offsetByCodePoints(to, -1);
+      a.step(++steps);
     }
     return text.substring(from, to);
   }
@@ -217,7 +235,7 @@ public final class TextFunctions {
     if (a.whole(2) == 0) {
       throw ValueErrors.invalid("field position must not be zero");
     }
-    List<String> parts = split(a.text(0), a.text(1));
+    List<String> parts = split(a, a.text(0), a.text(1));
     long index = a.whole(2) > 0 ? a.whole(2) - 1 : parts.size() + a.whole(2);
     return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
   }
