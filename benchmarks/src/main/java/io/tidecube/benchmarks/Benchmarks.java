@@ -2,6 +2,8 @@ package io.tidecube.benchmarks;
 
 import io.tidecube.benchmarks.topn.TopNBenchmark;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -19,6 +21,7 @@ import picocli.CommandLine.ScopeType;
       IngestionBenchmark.class,
       QueryBenchmark.class,
       FreshnessBenchmark.class,
+      MemoryBenchmark.class,
       TopNBenchmark.class
     })
 public final class Benchmarks {
@@ -40,6 +43,13 @@ public final class Benchmarks {
   @SuppressWarnings("AnnotateFormatMethod")
   static void print(String format, Object... values) {
     System.out.println(String.format(Locale.ROOT, format, values));
+  }
+
+  static void printPercentiles(Collection<Double> millis) {
+    List<Double> sorted = millis.stream().sorted().toList();
+    for (int percent : List.of(50, 90, 99, 100)) {
+      print("p%-3d %,8.1f ms", percent, sorted.get((sorted.size() - 1) * percent / 100));
+    }
   }
 
   static double secondsSince(long startNanos) {

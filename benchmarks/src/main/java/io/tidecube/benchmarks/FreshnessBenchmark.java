@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.EventSender;
 import io.tidecube.cube.Cube;
 import java.io.BufferedReader;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
@@ -16,8 +16,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -45,6 +47,13 @@ final class FreshnessBenchmark implements Callable<Integer> {
   @Option(names = "--warm-up", paramLabel = "S", description = "How long to produce before that.")
   int warmUp = 15;
 
+  @Option(
+      names = "--clients",
+      paramLabel = "N",
+      description =
+          "Load the workload as history first, and have this many clients ask all queries every 5 s.")
+  int clients;
+
   private record Sample(int partition, long offset, long dueNanos) {}
 
   private final Queue<Sample> unseen = new ConcurrentLinkedQueue<>();
@@ -55,36 +64,51 @@ final class FreshnessBenchmark implements Callable<Integer> {
     try (var tidecube =
         new TidecubeProcess(workload, workload.emptyFolder("tidecube-freshness"), null)) {
       tidecube.api().apply(workload.cubeFile());
-      String brokers = tidecube.api().get("server").path("kafka").asText();
-      FutureTask<Long> producing = new FutureTask<>(() -> produce(brokers));
-      new Thread(producing, "producer").start();
-      long start = System.nanoTime();
-      List<Double> delays = new ArrayList<>();
-      long accepted = 0;
-      while (!producing.isDone() || accepted < producing.get() || !unseen.isEmpty()) {
-        if (Benchmarks.secondsSince(start) > warmUp + seconds + PATIENCE_SECONDS) {
-          throw new IllegalStateException("The server does not keep up: " + tidecube.status());
-        }
-        Thread.sleep(POLL_MILLIS);
-        JsonNode status = tidecube.status();
-        if (status.path("accepted").asLong() > accepted || producing.isDone()) {
-          accepted = status.path("accepted").asLong();
-          if (tidecube.count() < accepted) {
-            throw new IllegalStateException("A query counts fewer events than are committed");
-          }
-          collect(status.path("offsets"), delays);
-        }
+      if (clients > 0) {
+        tidecube.sendFile();
+        tidecube.compact();
+        IntStream.range(0, workload.queries().size()).forEach(tidecube::ask);
+        tidecube.optimize();
       }
-      tidecube.requireCount(producing.get());
-      Collections.sort(delays);
-      print(
-          "Produce to visible at %,d events/s for %d s, from %,d samples",
-          rate, seconds, delays.size());
-      for (int percent : List.of(50, 90, 99, 100)) {
-        print("p%-3d %,8.0f ms", percent, delays.get((delays.size() - 1) * percent / 100));
+      AtomicLong committed = new AtomicLong(tidecube.count());
+      try (Dashboards dashboards =
+          new Dashboards(clients, tidecube, workload, committed, Duration.ofSeconds(warmUp))) {
+        return measure(tidecube, committed, dashboards);
       }
     }
-    return 0;
+  }
+
+  private int measure(TidecubeProcess tidecube, AtomicLong committed, Dashboards dashboards)
+      throws Exception {
+    long history = committed.get();
+    String brokers = tidecube.api().get("server").path("kafka").asText();
+    FutureTask<Long> producing = new FutureTask<>(() -> produce(brokers));
+    new Thread(producing, "producer").start();
+    long start = System.nanoTime();
+    List<Double> delays = new ArrayList<>();
+    long accepted = 0;
+    while (!producing.isDone() || accepted < producing.get() || !unseen.isEmpty()) {
+      if (Benchmarks.secondsSince(start) > warmUp + seconds + PATIENCE_SECONDS) {
+        throw new IllegalStateException("The server does not keep up: " + tidecube.status());
+      }
+      Thread.sleep(clients == 0 ? POLL_MILLIS : 5 * POLL_MILLIS);
+      JsonNode status = tidecube.status();
+      if (status.path("accepted").asLong() > accepted || producing.isDone()) {
+        accepted = status.path("accepted").asLong();
+        committed.set(history + accepted);
+        if (tidecube.count() < history + accepted) {
+          throw new IllegalStateException("A query counts fewer events than are committed");
+        }
+        collect(status.path("offsets"), delays);
+      }
+    }
+    tidecube.requireCount(history + producing.get());
+
+    print(
+        "Produce to visible at %,d events/s for %d s, from %,d samples",
+        rate, seconds, delays.size());
+    Benchmarks.printPercentiles(delays);
+    return clients == 0 || dashboards.report() ? 0 : 1;
   }
 
   private void collect(JsonNode offsets, List<Double> delays) {

@@ -9,7 +9,8 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "ingestion",
-    description = "Read a preloaded topic with Flink SQL, then with Tidecube; compact; and backfill.")
+    description =
+        "Read a preloaded topic with Flink SQL, then with Tidecube; compact; and backfill.")
 final class IngestionBenchmark implements Callable<Integer> {
   @Mixin Workload workload = new Workload();
 
@@ -19,7 +20,10 @@ final class IngestionBenchmark implements Callable<Integer> {
   @Option(names = "--no-compaction", description = "Stop once the events are queryable.")
   boolean noCompaction;
 
-@Option(names = "--no-backfill", description = "Leave out loading the same events from their file.") boolean noBackfill;
+  @Option(
+      names = "--no-backfill",
+      description = "Leave out loading the same events from their file.")
+  boolean noBackfill;
 
   @Override
   public Integer call() throws Exception {
@@ -41,12 +45,15 @@ final class IngestionBenchmark implements Callable<Integer> {
           printRate("Tidecube, with compaction", topic, ingesting + tidecube.compact());
           tidecube.requireCount(topic.events());
         }
-        print("Stored: %.1f MB", tidecube.storedBytes() / 1e6); }
-if (!noBackfill) {
- try (var tidecube = new TidecubeProcess(workload, workload.emptyFolder("tidecube-backfill"), topic.address())) {
-  printRate("Tidecube, cold, backfill", topic, tidecube.backfill(topic.events()));
- }
-}
+        print("Stored: %.1f MB", tidecube.storedBytes() / 1e6);
+      }
+      if (!noBackfill) {
+        try (var tidecube =
+            new TidecubeProcess(
+                workload, workload.emptyFolder("tidecube-backfill"), topic.address())) {
+          printRate("Tidecube, cold, backfill", topic, tidecube.backfill(topic.events()));
+        }
+      }
     }
     return 0;
   }

@@ -1,12 +1,12 @@
 package io.tidecube.benchmarks;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-
-import java.nio.file.Files;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidecube.client.ApiClient;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -89,19 +89,30 @@ final class TidecubeProcess implements Engine {
     return seconds;
   }
 
-  /** Applies the cube with no topic, and returns the seconds from sending the file until it is queryable. */
-double backfill(long events) throws Exception {
- ObjectNode cube = (ObjectNode) api.parse(workload.cube().json().getBytes(UTF_8));
- api.apply(cube.without("source").toString());
- Path file = workload.events();
- long start = System.nanoTime();
- api.upload(cubePath + "/backfill?wait=true&name=events.jsonl", "application/jsonl", out -> Files.copy(file, out));
- double seconds = Benchmarks.secondsSince(start);
- requireCount(events);
- return seconds;
-}
+  /**
+   * Applies the cube with no topic, and returns the seconds from sending the file until it is
+   * queryable.
+   */
+  double backfill(long events) throws Exception {
+    ObjectNode cube = (ObjectNode) api.parse(workload.cube().json().getBytes(UTF_8));
+    api.apply(cube.without("source").toString());
+    workload.events();
+    long start = System.nanoTime();
+    sendFile();
+    double seconds = Benchmarks.secondsSince(start);
+    requireCount(events);
+    return seconds;
+  }
 
-void requireCount(long events) throws IOException {
+  void sendFile() throws Exception {
+    Path file = workload.events();
+    api.upload(
+        cubePath + "/backfill?wait=true&name=events.jsonl",
+        "application/jsonl",
+        out -> Files.copy(file, out));
+  }
+
+  void requireCount(long events) throws IOException {
     long count = count();
     if (count != events) {
       throw new IllegalStateException("The cube counts " + count + " events, not " + events);
