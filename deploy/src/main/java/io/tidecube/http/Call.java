@@ -107,7 +107,7 @@ final class Call {
         throw invalid("The body must be a JSON object.");
       }
       return body;
-    } catch (IOException malformed) {
+    } catch (IOException | NumberFormatException malformed) {
       String cause =
           malformed instanceof JsonProcessingException json
               ? json.getOriginalMessage()

@@ -66,6 +66,7 @@ class HttpApiTest {
     assertError(
         send("POST", "/api/sql", "{\"sql\": \"SELECT $1\", \"params\": [{}]}"), 400, "params");
     assertError(send("POST", "/api/sql", "{\"params\": " + "[".repeat(100_000)), 400, "nesting");
+    assertError(send("POST", "/api/sql", "{\"params\": [1e9999999999999]}"), 400, "parse");
   }
 
   @Test
