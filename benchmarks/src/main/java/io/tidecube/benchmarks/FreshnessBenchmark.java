@@ -86,8 +86,8 @@ final class FreshnessBenchmark implements Callable<Integer> {
     new Thread(producing, "producer").start();
     long start = System.nanoTime();
     List<Double> delays = new ArrayList<>();
-    long accepted = 0;
-    while (!producing.isDone() || accepted < producing.get() || !unseen.isEmpty()) {
+    long accepted = history;
+    while (!producing.isDone() || accepted < history + producing.get() || !unseen.isEmpty()) {
       if (Benchmarks.secondsSince(start) > warmUp + seconds + PATIENCE_SECONDS) {
         throw new IllegalStateException("The server does not keep up: " + tidecube.status());
       }
@@ -95,8 +95,8 @@ final class FreshnessBenchmark implements Callable<Integer> {
       JsonNode status = tidecube.status();
       if (status.path("accepted").asLong() > accepted || producing.isDone()) {
         accepted = status.path("accepted").asLong();
-        committed.set(history + accepted);
-        if (tidecube.count() < history + accepted) {
+        committed.set(accepted);
+        if (tidecube.count() < accepted) {
           throw new IllegalStateException("A query counts fewer events than are committed");
         }
         collect(status.path("offsets"), delays);
