@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.cube.CubeFile;
+import io.tidecube.cube.LookupFile;
 import io.tidecube.http.HttpApi;
 import io.tidecube.input.InputText;
 import java.nio.file.Path;
@@ -24,17 +25,22 @@ final class CubeCommands {
 
   @Command(
       name = "apply",
-      description = "Create or change a cube from its file.",
+      description = "Create or change a cube or a lookup from its file.",
       footer = "  tidecube apply clicks.yaml")
   static final class Apply extends ClientCommand {
     @Parameters(
         paramLabel = "FILE",
-        description = "A cube file in YAML or JSON, or - for the standard input.")
+        description = "A cube or lookup file in YAML or JSON, or - for the standard input.")
     String file = "";
 
     @Override
     void run(Terminal terminal) {
       String definition = read(file, terminal);
+      if (LookupFile.isOne(definition)) {
+        JsonNode lookup = api().applyLookup(definition);
+        show(terminal, lookup, () -> terminal.print(LookupCommands.applied(lookup)));
+        return;
+      }
       JsonNode reply =
           api()
               .apply(
@@ -58,7 +64,7 @@ final class CubeCommands {
 
   @Command(
       name = "drop",
-      description = "Delete a cube and all its data. Its topic stays.",
+      description = "Delete a lookup, or a cube and all its data. Its topic stays.",
       footer = "  tidecube drop clicks")
   static final class Drop extends ClientCommand {
     @Parameters(paramLabel = "CUBE")
@@ -66,11 +72,19 @@ final class CubeCommands {
 
     @Override
     void run(Terminal terminal) {
-      JsonNode reply = api().delete(cubePath(cube));
+      boolean lookup =
+          api()
+              .get("lookups")
+              .path("lookups")
+              .valueStream()
+              .anyMatch(each -> each.path("name").asText().equalsIgnoreCase(cube));
+      JsonNode reply = api().delete(lookup ? LookupCommands.path(cube) : cubePath(cube));
       show(
           terminal,
           reply,
-          () -> terminal.print("Cube " + reply.path("name").asText() + " dropped."));
+          () ->
+              terminal.print(
+                  (lookup ? "Lookup " : "Cube ") + reply.path("name").asText() + " dropped."));
     }
   }
 

@@ -5,7 +5,6 @@ import io.tidecube.client.ApiClient;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,19 +34,7 @@ abstract class FileCommand extends JobCommands.Starter {
     arguments.putAll(more);
     arguments.put("from", from);
     arguments.put("to", to);
-    String path =
-        cubePath(cube)
-            + "/"
-            + call
-            + "?"
-            + arguments.entrySet().stream()
-                .filter(argument -> argument.getValue() != null)
-                .map(
-                    argument ->
-                        argument.getKey()
-                            + "="
-                            + ApiClient.escape(String.valueOf(argument.getValue())))
-                .collect(Collectors.joining("&"));
+    String path = cubePath(cube) + "/" + call + "?" + ApiClient.query(arguments);
     api().post(path + "&check=true", Map.of());
     AtomicLong shown = new AtomicLong(-1);
     try {

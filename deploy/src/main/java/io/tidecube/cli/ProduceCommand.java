@@ -145,6 +145,9 @@ final class ProduceCommand extends ClientCommand {
     Map<String, ExpectedColumn> columns = new LinkedHashMap<>();
     for (JsonNode cube : readers) {
       for (JsonNode column : cube.path("columns")) {
+        if (column.path("path").isEmpty()) {
+          continue;
+        }
         String name = column.at("/path/0").asText();
         boolean required =
             readers.stream()

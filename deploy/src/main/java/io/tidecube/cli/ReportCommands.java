@@ -99,6 +99,14 @@ final class ReportCommands {
             name + " recent NULLs: ",
             cube.path("null_rates"),
             rate -> String.format(Locale.ROOT, "%.1f%%", rate.asDouble() * 100));
+        printByColumn(
+            terminal,
+            name + " keys unmatched, by lookup column: ",
+            cube.path("unmatched"),
+            Table::count);
+        if (cube.path("filtered").asLong() > 0) {
+          terminal.print(name + ": " + count(cube.path("filtered")) + " filtered.");
+        }
         for (JsonNode gap : cube.path("gaps")) {
           terminal.print(
               name

@@ -43,6 +43,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CubeCommands.Drop.class,
       CubeCommands.Pause.class,
       CubeCommands.Resume.class,
+      LookupCommands.Load.class,
+      LookupCommands.Listing.class,
       ProduceCommand.class,
       BackfillCommand.class,
       SqlCommand.class,

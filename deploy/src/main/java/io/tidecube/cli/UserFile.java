@@ -5,6 +5,7 @@ import io.tidecube.error.TidecubeException;
 import io.tidecube.input.InputText;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,11 +13,19 @@ import java.nio.file.Path;
 /** A file named on the command line, where {@code -} is the standard input. */
 record UserFile(String name, Terminal terminal) {
   InputText open(Charset encoding) {
+    return InputText.open(shownName(), bytes(), encoding);
+  }
+
+  String shownName() {
+    return name.equals("-") ? "The input" : name;
+  }
+
+  InputStream bytes() {
     if (name.equals("-")) {
-      return InputText.open("The input", terminal.in(), encoding);
+      return terminal.in();
     }
     try {
-      return InputText.open(name, new FileInputStream(name), encoding);
+      return new FileInputStream(name);
     } catch (FileNotFoundException missing) {
       throw new TidecubeException(
           ErrorCode.NOT_FOUND, "Cannot open " + missing.getMessage() + ".", missing);

@@ -23,6 +23,7 @@ import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +85,19 @@ public final class ApiClient {
   /** A user's text as one step of a path, or as the value of a parameter. */
   public static String escape(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  /** The arguments that are not null, as a query string. */
+  public static String query(Map<String, @Nullable Object> arguments) {
+    return arguments.entrySet().stream()
+        .filter(argument -> argument.getValue() != null)
+        .map(argument -> argument.getKey() + "=" + escape(String.valueOf(argument.getValue())))
+        .collect(Collectors.joining("&"));
+  }
+
+  /** Creates or changes the lookup that a lookup file names. */
+  public JsonNode applyLookup(String lookupFile) {
+    return parse(send("POST", "lookups", lookupFile.getBytes(UTF_8), "application/yaml"));
   }
 
   public JsonNode get(String path) {

@@ -1,7 +1,6 @@
 package io.tidecube.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -59,6 +58,14 @@ final class CubeJson {
             .put("lag_seconds", stream.lagSeconds())
             .put("last_commit", time(cube.progress().lastCommit()))
             .put("bytes", cube.bytes());
+    ObjectNode unmatched = json.putObject("unmatched");
+    cube.cube()
+        .flat()
+        .joins()
+        .keySet()
+        .forEach(
+            field ->
+                unmatched.put(field.name(), counts.unmatched().getOrDefault(field.name(), 0L)));
     ObjectNode segments = json.putObject("segments");
     for (Level level : Level.values()) {
       segments.put(level.toString(), segmentsAt(cube, level));
@@ -98,7 +105,9 @@ final class CubeJson {
               .put("name", field.name())
               .put("type", field.type().toString())
               .putArray("path");
-      requireNonNull(cube.readings().get(field.id())).path().forEach(path::add);
+      if (cube.flat().derivationOf(field).isEmpty()) {
+        cube.reading(field).path().forEach(path::add);
+      }
     }
     return json;
   }

@@ -11,12 +11,14 @@ import io.tidecube.segment.Level;
 import io.tidecube.sql.value.TimeInput;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call whose body is files to load, and whose arguments are therefore all in its query string.
  */
 final class FileCall {
-  private static final List<String> ARGUMENTS =
+  /** The arguments that say how to read a file, and the one that only checks a call. */
+  static final List<String> READ_ARGUMENTS =
       List.of(
           "name",
           "format",
@@ -25,9 +27,6 @@ final class FileCall {
           "header_line",
           "null",
           "decimal_comma",
-          "from",
-          "to",
-          "wait",
           "check");
 
   final Call arguments;
@@ -39,16 +38,23 @@ final class FileCall {
     this.request = request;
     arguments =
         Call.ofQuery(
-            request, Stream.concat(ARGUMENTS.stream(), Stream.of(more)).toArray(String[]::new));
+            request,
+            Stream.of(READ_ARGUMENTS, List.of("from", "to", "wait"), List.of(more))
+                .flatMap(List::stream)
+                .toArray(String[]::new));
+    options = optionsOf(arguments, null);
+  }
+
+  /** Takes the format to use if the call names none. */
+  static InputOptions optionsOf(Call arguments, @Nullable String format) {
     long headerLine = arguments.count("header_line", 0, Integer.MAX_VALUE);
-    options =
-        InputOptions.of(
-            arguments.text("format").orElse(null),
-            arguments.text("encoding").orElse(null),
-            arguments.text("separator").orElse(null),
-            headerLine == 0 ? null : (int) headerLine,
-            arguments.text("null").orElse(null),
-            arguments.flag("decimal_comma", false));
+    return InputOptions.of(
+        arguments.text("format").orElse(format),
+        arguments.text("encoding").orElse(null),
+        arguments.text("separator").orElse(null),
+        headerLine == 0 ? null : (int) headerLine,
+        arguments.text("null").orElse(null),
+        arguments.flag("decimal_comma", false));
   }
 
   /** The job, with a range that does not cut through the cube's grain. */

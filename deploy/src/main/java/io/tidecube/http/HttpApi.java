@@ -104,6 +104,7 @@ public final class HttpApi implements AutoCloseable {
     new UserCalls(access.accounts()).route(config.routes);
     new KylinCalls(roles).route(config.routes);
     new CubeCalls(roles).route(config.routes);
+    new LookupCalls(roles).route(config.routes);
     new JobCalls(roles).route(config.routes);
     new BackfillCall(roles).route(config.routes);
   }

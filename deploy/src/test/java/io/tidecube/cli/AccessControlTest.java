@@ -100,6 +100,31 @@ class AccessControlTest {
     readersToken = client(operator, "user", "token", "bo").succeeded().strip();
   }
 
+  @Test
+  void aLookupIsGrantedLikeACube() {
+    run(
+            operator,
+            "{name: guarded_ids, key: id, columns: {id: integer}}",
+            "apply",
+            "-",
+            "--server",
+            server.url())
+        .succeeded();
+    run(operator, "id\n42\n", "load", "guarded_ids", "-", "--server", server.url()).succeeded();
+    String query = "SELECT id FROM guarded_ids";
+    assertThat(client(operator, "sql", query).succeeded()).contains("42");
+    client(reader, "sql", query).failed();
+    assertThat(client(reader, "lookups").succeeded()).doesNotContain("guarded_ids");
+
+    assertThat(client(operator, "user", "grant", "bo", "guarded_ids", "--json").succeeded())
+        .contains("guarded_ids");
+    assertThat(client(reader, "sql", query).succeeded()).contains("42");
+    assertThat(client(reader, "load", "guarded_ids", "-").failed()).contains("operator");
+    assertThat(client(reader, "drop", "guarded_ids").failed()).contains("operator");
+    client(operator, "user", "revoke", "bo", "guarded_ids").succeeded();
+    client(reader, "sql", query).failed();
+  }
+
   @AfterAll
   static void stop() {
     server.close();

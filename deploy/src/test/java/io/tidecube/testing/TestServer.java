@@ -88,7 +88,7 @@ public record TestServer(String url, ApiClient api) {
             () -> {
               JsonNode status = status(cube);
               long counted =
-                  Stream.of("accepted", "rejected", "tombstones")
+                  Stream.of("accepted", "rejected", "tombstones", "filtered")
                       .mapToLong(kind -> status.path(kind).asLong())
                       .sum();
               assertThat(counted).as("%s", status).isEqualTo(records);

@@ -191,7 +191,8 @@ final class FlatJoins {
   }
 
   private RexNode matched(Reliance witness) {
-    return Calls.logic(SqlStdOperatorTable.IS_NOT_NULL, List.of(reference(witness.field)));
+    return Calls.call(
+        SqlType.BOOLEAN, SqlStdOperatorTable.IS_NOT_NULL, List.of(reference(witness.field)));
   }
 
   /** Puts values in place of the join's columns, and closes the gap that they leave in the row. */

@@ -112,7 +112,7 @@ final class Refusals {
     long last = stale.stream().mapToLong(Segment::maxTime).max().orElseThrow();
     return refusal(
         cube,
-        "cannot join %s on %s, which is not a dimension: %s.%s has changed since the column %s was filled from it. Run: tidecube refresh %s --from %s --to %s. Or select %s itself, for the values as they were."
+        "cannot join %s on %s, which is not a dimension: %s.%s has changed since the column %s was filled from it. Run: tidecube refresh %s%s. Or select %s itself, for the values as they were."
             .formatted(
                 join.lookup(),
                 join.by(),
@@ -120,8 +120,12 @@ final class Refusals {
                 join.column(),
                 field,
                 cube.name(),
-                LocalDate.ofInstant(ColumnType.instant(first), zone),
-                LocalDate.ofInstant(ColumnType.instant(last), zone).plusDays(1),
+                cube.time().declared()
+                    ? " --from "
+                        + LocalDate.ofInstant(ColumnType.instant(first), zone)
+                        + " --to "
+                        + LocalDate.ofInstant(ColumnType.instant(last), zone).plusDays(1)
+                    : "",
                 field));
   }
 }
