@@ -38,14 +38,26 @@ final class BackfillCommand extends FileCommand {
           "Add the events even where the cube holds streamed ones, or an earlier version of the file.")
   boolean append;
 
+  @Option(
+      names = "--replace",
+      order = 4,
+      description =
+          "Put the events in place of the cube's, from --from to --to or else from their first to their last.")
+  boolean replace;
+
   @Override
   void run(Terminal terminal) throws InterruptedException {
-    follow(terminal, send(terminal, "backfill", files, Map.of("append", append)));
+    follow(
+        terminal, send(terminal, "backfill", files, Map.of("append", append, "replace", replace)));
   }
 
   @Override
   void print(Terminal terminal, JsonNode job) {
     JsonNode result = job.path("result");
+    if (result.has("after")) {
+      RefreshCommand.printResult(terminal, job);
+      return;
+    }
     if (!result.has("files")) {
       super.print(terminal, job);
       return;

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.cube.CubeFile;
 import io.tidecube.cube.LookupFile;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import io.tidecube.http.HttpApi;
 import io.tidecube.input.InputText;
 import java.nio.file.Path;
@@ -26,39 +28,79 @@ final class CubeCommands {
   @Command(
       name = "apply",
       description = "Create or change a cube or a lookup from its file.",
-      footer = "  tidecube apply clicks.yaml")
+      footer = {"  tidecube apply clicks.yaml", "  tidecube apply clicks.yaml --dry-run"})
   static final class Apply extends ClientCommand {
     @Parameters(
         paramLabel = "FILE",
         description = "A cube or lookup file in YAML or JSON, or - for the standard input.")
     String file = "";
 
+    @Option(names = "--dry-run", description = "Only say what would change.")
+    boolean dryRun;
+
+    @Option(names = "--force", description = "Allow a change that destroys stored data.")
+    boolean force;
+
     @Override
     void run(Terminal terminal) {
-      String definition = read(file, terminal);
-      if (LookupFile.isOne(definition)) {
-        JsonNode lookup = api().applyLookup(definition);
+      String text = read(file, terminal);
+      if (LookupFile.isOne(text)) {
+        if (dryRun) {
+          throw new TidecubeException(
+              ErrorCode.INVALID_REQUEST,
+              "--dry-run is for cube files, and this is a lookup's. Leave it out.");
+        }
+        JsonNode lookup = api().applyLookup(text);
         show(terminal, lookup, () -> terminal.print(LookupCommands.applied(lookup)));
         return;
       }
-      JsonNode reply =
-          api()
-              .apply(
-                  CubeFile.withSchemaInlined(
-                      definition,
-                      schema -> read(Path.of(file).resolveSibling(schema).toString(), terminal)));
-      show(
-          terminal,
-          reply,
-          () ->
-              terminal.print(
-                  "Cube "
-                      + reply.path("name").asText()
-                      + " "
-                      + reply.path("change").asText()
-                      + (reply.hasNonNull("topic")
-                          ? ". It reads topic " + reply.path("topic").asText() + "."
-                          : ". It has no topic: load files with 'tidecube backfill'.")));
+      String definition =
+          CubeFile.withSchemaInlined(
+              text, schema -> read(Path.of(file).resolveSibling(schema).toString(), terminal));
+      JsonNode reply = api().apply(definition, dryRun, force);
+      show(terminal, reply, () -> print(terminal, reply));
+    }
+
+    private void print(Terminal terminal, JsonNode reply) {
+      terminal.print(
+          "Cube "
+              + reply.path("name").asText()
+              + (dryRun ? " would be " : " ")
+              + reply.path("change").asText()
+              + (reply.hasNonNull("topic")
+                  ? ". It reads topic " + reply.path("topic").asText() + "."
+                  : ". It has no topic: load files with 'tidecube backfill'."));
+      reply
+          .path("changes")
+          .forEach(change -> terminal.print("  The file " + change.asText() + "."));
+      for (JsonNode loss : reply.path("losses")) {
+        terminal.print(
+            (dryRun ? "Needs --force, to destroy data: it " : "Destroys data: it ")
+                + loss.asText()
+                + ".");
+      }
+      for (JsonNode rebuild : reply.path("rebuilds")) {
+        terminal.print(
+            (dryRun ? "Would rebuild" : "Rebuilding")
+                + " the events"
+                + RefreshCommand.range(rebuild)
+                + " (source: "
+                + rebuild.path("source").asText()
+                + ")"
+                + (dryRun
+                    ? "."
+                    : " in job "
+                        + rebuild.path("job").asText()
+                        + ". Follow it with 'tidecube jobs'."));
+      }
+      for (JsonNode missing : reply.path("missing")) {
+        terminal.print(
+            "Cannot rebuild the events"
+                + RefreshCommand.range(missing)
+                + ": "
+                + missing.path("reason").asText()
+                + ". Queries that need what they lack are refused there. Refresh them from files, or give a new column a value with before.");
+      }
     }
   }
 

@@ -28,7 +28,11 @@ abstract class FileCommand extends JobCommands.Starter {
   @Mixin ReadOptions reading = new ReadOptions();
 
   /** Has the arguments checked, then sends the files, and gives the job as it was queued. */
-  JsonNode send(Terminal terminal, String call, List<String> names, Map<String, ?> more) {
+  JsonNode send(
+      Terminal terminal,
+      String call,
+      List<String> names,
+      Map<String, ? extends @Nullable Object> more) {
     FileSet files = FileSet.of(names);
     Map<String, @Nullable Object> arguments = reading.arguments();
     arguments.putAll(more);

@@ -7,6 +7,7 @@ import static io.tidecube.cli.Table.text;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -155,12 +156,18 @@ final class ReportCommands {
   @Command(
       name = "rejects",
       description = "Show a cube's latest rejected records, and why they were rejected.",
-      footer = {"  tidecube rejects clicks", "  tidecube rejects clicks --limit 1000 --json"})
-  static final class Rejects extends ClientCommand {
+      footer = {
+        "  tidecube rejects clicks",
+        "  tidecube rejects clicks --limit 1000 --json",
+        "  tidecube rejects clicks --replay"
+      })
+  static final class Rejects extends JobCommands.Starter {
     private static final int SHOWN_CHARACTERS = 200;
 
-    @Parameters(paramLabel = "CUBE")
-    String cube = "";
+    @Option(
+        names = "--replay",
+        description = "Ingest, once, those that fit the cube now. The others stay.")
+    boolean replay;
 
     @Option(
         names = "--limit",
@@ -169,7 +176,29 @@ final class ReportCommands {
     int limit = 20;
 
     @Override
-    void run(Terminal terminal) {
+    void print(Terminal terminal, JsonNode job) {
+      JsonNode result = job.path("result");
+      if (!result.has("added")) {
+        super.print(terminal, job);
+        return;
+      }
+      terminal.print(
+          "Events added: %s. Left out: %s. Still rejected: %s."
+              .formatted(
+                  count(result.path("added")),
+                  count(result.path("left_out")),
+                  count(result.path("still_rejected"))));
+      if (result.hasNonNull("reason")) {
+        terminal.print("One reason: " + text(result.path("reason")));
+      }
+    }
+
+    @Override
+    void run(Terminal terminal) throws InterruptedException {
+      if (replay) {
+        start(terminal, "rejects/replay", Map.of());
+        return;
+      }
       JsonNode reply = api().get(cubePath(cube) + "/rejects?limit=" + limit);
       Table table = new Table("partition or file", "offset or line", "reason", "record");
       for (JsonNode reject : reply.path("rejects")) {

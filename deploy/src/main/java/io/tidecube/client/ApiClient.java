@@ -122,7 +122,16 @@ public final class ApiClient {
 
   /** Creates or changes the cube that a cube file names. */
   public JsonNode apply(String cubeFile) {
-    return parse(send("POST", "cubes", cubeFile.getBytes(UTF_8), "application/yaml"));
+    return apply(cubeFile, false, false);
+  }
+
+  public JsonNode apply(String cubeFile, boolean dryRun, boolean force) {
+    return parse(
+        send(
+            "POST",
+            "cubes?dry_run=" + dryRun + "&force=" + force,
+            cubeFile.getBytes(UTF_8),
+            "application/yaml"));
   }
 
   public JsonNode parse(byte[] reply) {

@@ -6,6 +6,7 @@ import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Job;
 import io.tidecube.load.Backfill;
 import io.tidecube.load.SentFiles;
+import java.util.Set;
 
 /** The call that adds history from files. */
 record BackfillCall(Roles roles) {
@@ -14,9 +15,16 @@ record BackfillCall(Roles roles) {
   }
 
   private void backfill(Context request) throws InterruptedException {
-    FileCall call = new FileCall(request, "append");
+    FileCall call = new FileCall(request, "append", "replace");
     CubeSnapshot cube = roles.catalog().snapshot(request.pathParam("name"));
     boolean append = call.arguments.flag("append", false);
+    if (call.arguments.flag("replace", false)) {
+      if (append) {
+        throw Call.invalid("append and replace contradict each other. Keep one.");
+      }
+      new RefreshCalls(roles).replace(request, call, cube.cube(), null, Set.of());
+      return;
+    }
     boolean wait = call.arguments.flag("wait", false);
     Job.Request job = call.request(Job.Kind.BACKFILL, cube.cube());
     long to = Backfill.end(cube.cube(), job.from(), job.to(), append);
@@ -24,10 +32,7 @@ record BackfillCall(Roles roles) {
       return;
     }
     SentFiles sent = call.receive(roles.loads());
-    if (sent.files().isEmpty()) {
-      sent.close();
-      throw Call.invalid("The body holds no file. Send a tar archive, or one file with ?name=.");
-    }
+
     Backfill work = new Backfill(sent.files(), call.options, job.from(), to, append);
     new JobCalls(roles)
         .follow(request, wait, roles.loads().submit(cube.name(), job, work, sent::close));

@@ -9,15 +9,12 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Cubes;
-import io.tidecube.cube.CubeFile;
 import io.tidecube.decode.Tally;
-import io.tidecube.input.InputText;
 import io.tidecube.job.Quality;
 import io.tidecube.kafka.TopicSample;
 import io.tidecube.propose.Proposal;
-import java.io.ByteArrayInputStream;
 
-/** The calls that define, steer and inspect cubes. */
+/** The calls that steer and inspect cubes. */
 record CubeCalls(Roles roles) {
   static final String CUBE = "/api/cubes/{name}";
 
@@ -26,10 +23,6 @@ record CubeCalls(Roles roles) {
 
   void route(RoutesConfig routes) {
     routes.get("/api/cubes", this::list, Gate.Open.TO_READERS);
-    routes.post("/api/cubes", request -> applied(request, cubes().apply(cubeFile(request))));
-    routes.put(
-        CUBE,
-        request -> applied(request, cubes().apply(request.pathParam("name"), cubeFile(request))));
     routes.get(
         CUBE,
         request -> request.result(cube(request).cube().json().getBytes(UTF_8)),
@@ -51,14 +44,6 @@ record CubeCalls(Roles roles) {
     return roles.catalog().snapshot(request.pathParam("name"), Gate.caller(request)::mayRead);
   }
 
-  private static String cubeFile(Context request) {
-    Call.refuseParameters(request);
-    try (InputText text =
-        InputText.open("The cube file", new ByteArrayInputStream(Call.body(request)), UTF_8)) {
-      return text.readAll(CubeFile.MAX_CHARACTERS);
-    }
-  }
-
   private void list(Context request) {
     ObjectNode body = Call.JSON.createObjectNode();
     ArrayNode cubes = body.putArray("cubes");
@@ -66,18 +51,6 @@ record CubeCalls(Roles roles) {
         .cubes(roles.catalog())
         .forEach(cube -> cubes.add(statusOf(cube).setAll(CubeJson.columns(cube.cube()))));
     reply(request, body);
-  }
-
-  private void applied(Context request, Cubes.Applied applied) {
-    roles.ingestion().reconcile();
-    reply(
-        request,
-        Call.JSON
-            .createObjectNode()
-            .put("name", applied.cube().name())
-            .put("topic", CubeJson.topic(applied.cube()))
-            .put("change", CubeJson.word(applied.outcome()))
-            .put("version", applied.definitionVersion()));
   }
 
   private void drop(Context request) {

@@ -35,13 +35,17 @@ final class FileCall {
 
   /** Takes the arguments that say how to read files and at which times, and the given ones. */
   FileCall(Context request, String... more) {
+    this(request, false, more);
+  }
+
+  /** A call that sends no files this time may have arguments in its body too. */
+  FileCall(Context request, boolean bodyIsArguments, String... more) {
     this.request = request;
-    arguments =
-        Call.ofQuery(
-            request,
-            Stream.of(READ_ARGUMENTS, List.of("from", "to", "wait"), List.of(more))
-                .flatMap(List::stream)
-                .toArray(String[]::new));
+    String[] known =
+        Stream.of(READ_ARGUMENTS, List.of("from", "to", "wait"), List.of(more))
+            .flatMap(List::stream)
+            .toArray(String[]::new);
+    arguments = bodyIsArguments ? new Call(request, known) : Call.ofQuery(request, known);
     options = optionsOf(arguments, null);
   }
 
@@ -77,12 +81,15 @@ final class FileCall {
     long floor = time.grain().floor(micros, time.zone());
     if (floor != micros) {
       throw Call.invalid(
-          "%s cuts through a %s, the grain of cube %s. Use a time such as %s."
+          "%s cuts through a %s, the grain of cube %s. Use %s or %s."
               .formatted(
                   name,
                   time.grain(),
                   cube.name(),
-                  ColumnType.instant(floor).atZone(time.zone()).toOffsetDateTime()));
+                  ColumnType.instant(floor).atZone(time.zone()).toOffsetDateTime(),
+                  ColumnType.instant(time.grain().next(floor, time.zone()))
+                      .atZone(time.zone())
+                      .toOffsetDateTime()));
     }
     return micros;
   }
@@ -94,14 +101,22 @@ final class FileCall {
   boolean onlyChecked() {
     boolean check = arguments.flag("check", false);
     if (check) {
+      // A body left unread would close the connection that the files are about to use.
+      Call.body(request);
       HttpApi.reply(request, Call.JSON.createObjectNode());
     }
     return check;
   }
 
-  /** The caller closes them, or passes that on to a job. There may be none. */
+  /** The caller closes them, or passes that on to a job. */
   SentFiles receive(LoadJobs loads) {
-    return SentFiles.receive(
-        loads.scratch(), request.bodyInputStream(), arguments.text("name").orElse(null));
+    SentFiles sent =
+        SentFiles.receive(
+            loads.scratch(), request.bodyInputStream(), arguments.text("name").orElse(null));
+    if (sent.files().isEmpty()) {
+      sent.close();
+      throw Call.invalid("The body holds no file. Send a tar archive, or one file with ?name=.");
+    }
+    return sent;
   }
 }

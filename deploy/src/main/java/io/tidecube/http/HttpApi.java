@@ -103,8 +103,10 @@ public final class HttpApi implements AutoCloseable {
     new QueryCalls(roles.queries()).route(config.routes);
     new UserCalls(access.accounts()).route(config.routes);
     new KylinCalls(roles).route(config.routes);
+    new ApplyCalls(roles).route(config.routes);
     new CubeCalls(roles).route(config.routes);
     new LookupCalls(roles).route(config.routes);
+    new RefreshCalls(roles).route(config.routes);
     new JobCalls(roles).route(config.routes);
     new BackfillCall(roles).route(config.routes);
   }

@@ -6,6 +6,7 @@ import io.tidecube.compactor.Compactor;
 import io.tidecube.ingestion.Ingestion;
 import io.tidecube.load.LoadJobs;
 import io.tidecube.query.QueryService;
+import io.tidecube.refresh.Refreshes;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -22,4 +23,8 @@ public record Roles(
     LoadJobs loads,
     PrometheusMeterRegistry meters,
     String kafka,
-    BooleanSupplier ready) {}
+    BooleanSupplier ready) {
+  Refreshes refreshes() {
+    return new Refreshes(catalog, loads, ingestion.brokers());
+  }
+}

@@ -35,17 +35,15 @@ public final class FileLoader implements AutoCloseable {
 
   public FileLoader(
       RunningJob job, CubeSnapshot cube, Lineage.Origin origin, InputOptions options) {
-    catalog = job.catalog();
-    this.cube = cube.cube();
+    this(job.catalog(), cube.cube(), options, job.loader(cube, origin));
+  }
+
+  /** Decodes as the given definition says, and closes the loader when it is closed. */
+  public FileLoader(Catalog catalog, Cube cube, InputOptions options, Loader loader) {
+    this.catalog = catalog;
+    this.cube = cube;
     this.options = options;
-    catalog
-        .lookups()
-        .awaitedBy(this.cube)
-        .ifPresent(
-            missing -> {
-              throw new TidecubeException(ErrorCode.CONFLICT, missing);
-            });
-    loader = job.loader(cube, origin);
+    this.loader = loader;
   }
 
   /**
@@ -79,7 +77,10 @@ public final class FileLoader implements AutoCloseable {
       long records = 0;
       for (byte[] event; (event = input.next()) != null; ) {
         load.add(
-            Reject.FILE, input.line(), name, members.length == 0 ? event : with(event, members));
+            input.typed() ? Reject.TYPED_FILE : Reject.FILE,
+            input.line(),
+            name,
+            members.length == 0 ? event : with(event, members));
         if (++records % RECORDS_PER_REPORT == 0) {
           progress.accept(input.progress());
         }

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,7 @@ final class Lane {
   private final Supplier<EventDecoder> decoders;
   private final List<Held> held = new ArrayList<>();
   private final List<Segment> segments = new ArrayList<>();
+  private final UnaryOperator<Events> filter;
   private @Nullable EventDecoder decoder;
   private LiveSegmentBuilder filling;
   private long heldBytes;
@@ -50,6 +52,7 @@ final class Lane {
     this.loader = loader;
     this.times = times;
     this.decoders = decoders;
+    filter = loader.filters.get();
     filling = new LiveSegmentBuilder(loader.cube);
   }
 
@@ -66,23 +69,32 @@ final class Lane {
       }
     }
     Decoded decoded = decoder.finish();
-    if (decoded.events().size() > 0) {
-      hold(decoded.events());
-    }
     RecordCounts counts = decoded.counts(rejects.size(), 0);
-    return new Outcome(counts, records.size() - counts.total(), rejects, decoded.lookups());
+    return new Outcome(
+        keep(decoded.events(), counts),
+        records.size() - counts.total(),
+        rejects,
+        decoded.lookups());
   }
 
-  Outcome add(Events all) {
+  Outcome add(Decoded decoded) {
+    Events all = decoded.events();
     Events events = all.size() == 0 || times.equals(TimeRanges.ALL) ? all : clip(all);
-    if (events.size() > 0) {
-      hold(events);
-    }
     return new Outcome(
-        new RecordCounts(events.size(), 0, 0, 0, 0),
+        keep(events, new RecordCounts(events.size(), 0, 0, 0, 0)),
         all.size() - events.size(),
         List.of(),
-        loader.lineage.lookups());
+        decoded.lookups());
+  }
+
+  /** Holds the events that pass the filter, and counts the others as filtered. */
+  private RecordCounts keep(Events events, RecordCounts counts) {
+    Events kept = events.size() == 0 ? events : filter.apply(events);
+    if (kept.size() > 0) {
+      hold(kept);
+    }
+    int dropped = events.size() - kept.size();
+    return counts.plus(new RecordCounts(-dropped, 0, 0, dropped, 0));
   }
 
   private Events clip(Events events) {

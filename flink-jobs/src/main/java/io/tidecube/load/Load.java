@@ -5,7 +5,7 @@ import io.tidecube.catalog.Reject;
 import io.tidecube.catalog.RejectBatch;
 import io.tidecube.catalog.StopWritingException;
 import io.tidecube.catalog.TimeRanges;
-import io.tidecube.column.Events;
+import io.tidecube.decode.Decoded;
 import io.tidecube.decode.EventDecoder;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
@@ -66,12 +66,9 @@ public final class Load implements AutoCloseable {
     }
   }
 
-  /**
-   * Adds decoded events. A distinct field that comes without ids needs its values. Their lookups
-   * are those of the loader's lineage.
-   */
-  public void add(Events events) {
-    submit(lane -> lane.add(events));
+  /** Adds decoded events. A distinct field that comes without ids needs its values. */
+  public void add(Decoded decoded) {
+    submit(lane -> lane.add(decoded));
   }
 
   private void submitChunk() {

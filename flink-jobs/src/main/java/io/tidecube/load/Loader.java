@@ -3,6 +3,7 @@ package io.tidecube.load;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.TimeRanges;
 import io.tidecube.catalog.Writer;
+import io.tidecube.column.Events;
 import io.tidecube.column.Field;
 import io.tidecube.cube.Cube;
 import io.tidecube.decode.EventDecoder;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Builds a cube's segments as its stream does, on every core. Its {@link Load}s, one after another,
@@ -37,6 +39,7 @@ public final class Loader implements AutoCloseable {
   final int threads;
   final long segmentBytes;
   final ExecutorService pool;
+  Supplier<UnaryOperator<Events>> filters = UnaryOperator::identity;
 
   /** Takes an eighth of the heap, and the dictionaries. The check throws to stop the work. */
   public Loader(
@@ -67,6 +70,20 @@ public final class Loader implements AutoCloseable {
    */
   public Load begin(TimeRanges times, Supplier<EventDecoder> decoders) {
     return new Load(this, times, decoders);
+  }
+
+  /** Starts a load of events that are decoded already. */
+  public Load begin(TimeRanges times) {
+    return begin(
+        times,
+        () -> {
+          throw new IllegalStateException("This load takes no records");
+        });
+  }
+
+  /** Has later loads pass their events through a filter, of which each thread gets its own. */
+  public void keepOnly(Supplier<UnaryOperator<Events>> newFilter) {
+    filters = newFilter;
   }
 
   @Override

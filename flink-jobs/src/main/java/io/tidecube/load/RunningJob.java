@@ -5,6 +5,9 @@ import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Job;
 import io.tidecube.catalog.StopWritingException;
 import io.tidecube.catalog.Writer;
+import io.tidecube.cube.Cube;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.Lineage;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -44,11 +47,23 @@ public final class RunningJob {
 
   /** A loader for a snapshot's definition, which stops when the job is cancelled. */
   public Loader loader(CubeSnapshot cube, Lineage.Origin origin) {
+    return loader(cube.cube(), cube.definitionVersion(), origin);
+  }
+
+  /** Likewise for any definition. It is refused while one of its lookups has no rows. */
+  public Loader loader(Cube cube, int definitionVersion, Lineage.Origin origin) {
+    catalog
+        .lookups()
+        .awaitedBy(cube)
+        .ifPresent(
+            missing -> {
+              throw new TidecubeException(ErrorCode.CONFLICT, missing);
+            });
     return new Loader(
         catalog,
         writer,
-        cube.cube(),
-        Lineage.uncommitted(origin, cube.definitionVersion()),
+        cube,
+        Lineage.uncommitted(origin, definitionVersion),
         () -> report(progress));
   }
 

@@ -48,12 +48,6 @@ public final class Cubes {
     this.snapshots = snapshots;
   }
 
-  /** As {@link #apply(String)}, for a caller that has named the cube apart from its file. */
-  public Applied apply(String name, String cubeFile) {
-    checkName(name, cubeFile);
-    return apply(cubeFile);
-  }
-
   /** Refuses a file that was sent under a name other than its own. */
   public static void checkName(String name, String cubeFile) {
     String declared = CubeFile.nameOf(cubeFile);

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Each refresh's {@link Cut}, which is open from when its job is queued until that ends, in
@@ -22,7 +23,7 @@ public final class Cuts {
    * @param added the new events, all inside it
    * @param files those that the new events came from
    * @param rejects the rows of the files that were rejected
-   * @param fromTopic whether the new events were read from the topic
+   * @param readFrom where in the topic reading began, if the new events came from it
    */
   public record Replacement(
       Ledger.Kind kind,
@@ -34,13 +35,11 @@ public final class Cuts {
       List<Segment> added,
       List<LoadedFile> files,
       List<RejectBatch> rejects,
-      boolean fromTopic) {
-    public Replacement {
-      if (added.stream().anyMatch(segment -> segment.minTime() < from || segment.maxTime() >= to)
-          || remainders.stream()
-              .anyMatch(segment -> segment.minTime() < to && segment.maxTime() >= from)) {
-        throw new IllegalArgumentException("A refresh must keep to its range");
-      }
+      TopicMarks.@Nullable Mark readFrom) {
+    boolean keepsToItsRange() {
+      return added.stream().allMatch(segment -> segment.minTime() >= from && segment.maxTime() < to)
+          && remainders.stream()
+              .noneMatch(segment -> segment.minTime() < to && segment.maxTime() >= from);
     }
 
     public long eventsBefore() {
@@ -109,6 +108,9 @@ public final class Cuts {
 
   /** Replaces the range, enters that in the ledger, and ends the job with a result: all or none. */
   public void publish(Writer.Leased writer, Replacement change, String result) {
+    if (!change.keepsToItsRange()) {
+      throw new IllegalArgumentException("A refresh must keep to its range");
+    }
     database.change(
         transaction -> {
           CubeRow row = CubeRow.checked(transaction, writer);
@@ -119,6 +121,9 @@ public final class Cuts {
           List<Segment> outputs = new ArrayList<>(change.remainders);
           change.added.forEach(segment -> outputs.add(segment.committedAs(cut.sequence())));
           Segments.swap(transaction, writer, change.inputs, outputs);
+          if (change.readFrom != null && Segment.eventsOf(change.added) != change.eventsBefore()) {
+            TopicMarks.fedFrom(transaction, uuid, change.added, change.readFrom);
+          }
           TimeRanges range = TimeRanges.of(change.from, change.to);
           if (change.kind == Ledger.Kind.REPLACE) {
             Rejects.supersede(transaction, uuid, cut.sequence(), range);
@@ -167,7 +172,7 @@ public final class Cuts {
                     Set.of(Ledger.Kind.REBUILD, Ledger.Kind.FILTER, Ledger.Kind.REPLACE)
                         .contains(entry.kind()));
     boolean leftTopic =
-        change.fromTopic
+        change.readFrom != null
             && Ledger.after(transaction, uuid, -1).stream()
                 .anyMatch(
                     entry ->

@@ -31,6 +31,8 @@ public record Job(
     OPTIMIZE,
     BACKFILL,
     REFRESH,
+    /** A refresh that gives the past what a change of the cube has added. */
+    REBUILD,
     REPLAY
   }
 

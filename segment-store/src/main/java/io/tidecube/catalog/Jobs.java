@@ -65,7 +65,7 @@ public final class Jobs {
               lease,
               transaction.now(),
               lease == null ? 1 : 0);
-          if (request.kind() == Job.Kind.REFRESH) {
+          if (request.kind() == Job.Kind.REFRESH || request.kind() == Job.Kind.REBUILD) {
             Cuts.open(transaction, uuid, id);
           }
           return get(transaction, id);

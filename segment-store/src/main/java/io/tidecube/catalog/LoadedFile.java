@@ -18,7 +18,7 @@ public record LoadedFile(
     RecordCounts counts,
     TimeRanges span) {
   /** Equal content is other data only in a folder that gives one of its columns another value. */
-  boolean agreesWith(Map<String, String> others) {
+  public boolean agreesWith(Map<String, String> others) {
     return folders.entrySet().stream()
         .allMatch(
             folder ->

@@ -86,11 +86,11 @@ public final class Rejects {
     return page;
   }
 
-  /** Reads one batch at a time, newest first. */
-  public Iterable<Waiting> waiting(String cubeUuid) {
+  /** Reads the batches that start at or before a number, one at a time and newest first. */
+  public Iterable<Waiting> waiting(String cubeUuid, long last) {
     return () ->
         Stream.iterate(
-                batchBefore(cubeUuid, Long.MAX_VALUE),
+                batchBefore(cubeUuid, last + 1),
                 Optional::isPresent,
                 batch -> batchBefore(cubeUuid, batch.orElseThrow().first))
             .map(Optional::orElseThrow)

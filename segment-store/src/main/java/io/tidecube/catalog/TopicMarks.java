@@ -1,10 +1,12 @@
 package io.tidecube.catalog;
 
-import io.tidecube.column.Field;
 import io.tidecube.cube.CubeChange;
+import io.tidecube.segment.Segment;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Notes where in its topic a cube was at the moments that matter for reading the topic again. */
 public final class TopicMarks {
@@ -67,31 +69,38 @@ public final class TopicMarks {
     long records = streamed(transaction, uuid);
     String mark = Json.write(new Mark(from, records, before.gaps().size()));
     keepFirst(transaction, uuid, Kind.START, 0, mark);
-    commit.segments().stream()
-        .flatMap(segment -> segment.eventsByDay().keySet().stream())
-        .distinct()
-        .forEach(day -> keepFirst(transaction, uuid, Kind.DAY, day, mark));
-    transaction.update(
-        "INSERT INTO topic_marks VALUES (?, ?, 0, ?) ON CONFLICT (cube, kind, mark_key) DO UPDATE SET mark = excluded.mark",
+    days(commit.segments()).forEach(day -> keepFirst(transaction, uuid, Kind.DAY, day, mark));
+    put(
+        transaction,
         uuid,
         Kind.END,
-        Json.write(new Mark(to, records + commit.counts().total(), before.gaps().size())));
+        0,
+        new Mark(to, records + commit.counts().total(), before.gaps().size()));
+  }
+
+  /** Notes that the days of some segments may now hold records that the stream had left out. */
+  static void fedFrom(Transaction transaction, String uuid, List<Segment> segments, Mark mark) {
+    days(segments).forEach(day -> put(transaction, uuid, Kind.DAY, day, mark));
+  }
+
+  private static Stream<Long> days(List<Segment> segments) {
+    return segments.stream().flatMap(segment -> segment.eventsByDay().keySet().stream()).distinct();
+  }
+
+  private static void put(Transaction transaction, String uuid, Kind kind, long key, Mark mark) {
+    transaction.update(
+        "INSERT INTO topic_marks VALUES (?, ?, ?, ?) ON CONFLICT (cube, kind, mark_key) DO UPDATE SET mark = excluded.mark",
+        uuid,
+        kind,
+        key,
+        Json.write(mark));
   }
 
   /** Marks the fields that a change begins to store. */
   static void change(
       Transaction transaction, String uuid, StreamProgress progress, CubeChange change) {
-    String mark =
-        Json.write(
-            new Mark(progress.offsets(), streamed(transaction, uuid), progress.gaps().size()));
-    for (Field field : change.newlyKept()) {
-      transaction.update(
-          "DELETE FROM topic_marks WHERE cube = ? AND kind = ? AND mark_key = ?",
-          uuid,
-          Kind.FIELD,
-          field.id());
-      keepFirst(transaction, uuid, Kind.FIELD, field.id(), mark);
-    }
+    Mark mark = new Mark(progress.offsets(), streamed(transaction, uuid), progress.gaps().size());
+    change.newlyKept().forEach(field -> put(transaction, uuid, Kind.FIELD, field.id(), mark));
   }
 
   static void forget(Transaction transaction, String uuid, Kind... kinds) {

@@ -159,6 +159,44 @@ public record Cube(
             other.json));
   }
 
+  /** The same cube with other derived columns and filter. */
+  public Cube withFlat(FlatTable other) {
+    return with(dimensions, measures, topNs, other, retention.raw());
+  }
+
+  /** The same cube, but for its raw events: a decoder of this one gives every column. */
+  public Cube keepingEveryColumn() {
+    return with(dimensions, measures, topNs, flat, null);
+  }
+
+  /** The same events, of which nothing but their number is stored. */
+  public Cube onlyCounting() {
+    return with(List.of(), List.of(Measure.COUNT_ALL), List.of(), flat, Duration.ZERO);
+  }
+
+  private Cube with(
+      List<Field> keys,
+      List<Measure> stored,
+      List<TopN> tops,
+      FlatTable derived,
+      @Nullable Duration raw) {
+    return new Cube(
+        name,
+        source,
+        time,
+        columns,
+        keys,
+        stored,
+        tops,
+        cuboids,
+        readings,
+        derived,
+        new Retention(retention.events(), retention.rejects(), raw),
+        compaction,
+        nextFieldId,
+        json);
+  }
+
   /** The cuboids that ingestion writes: the {@link #rollups}, and then any raw events. */
   public List<Cuboid> roots() {
     return retention.keepsRaw()

@@ -227,8 +227,7 @@ class CatalogTest {
     catalog.cubes().apply(wider);
     assertThatThrownBy(() -> catalog.cubes().apply(FILE))
         .hasMessageContaining("removes the dimension item");
-    assertThatThrownBy(() -> catalog.cubes().apply("other", FILE))
-        .hasMessageContaining("named Sales");
+    assertThatThrownBy(() -> Cubes.checkName("other", FILE)).hasMessageContaining("named Sales");
     assertThatThrownBy(() -> catalog.cubes().pause("sale"))
         .hasMessageContaining("Did you mean sales?");
   }

@@ -1,0 +1,95 @@
+package io.tidecube.refresh;
+
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.Leases;
+import io.tidecube.catalog.StoreAddress;
+import io.tidecube.compactor.Compactor;
+import io.tidecube.ingestion.Ingestion;
+import io.tidecube.load.LoadJobs;
+import io.tidecube.query.QueryService;
+import io.tidecube.testing.FlakyStore;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Map;
+
+/** Every role of a server on one store, which can crash and start again. */
+final class Rig implements AutoCloseable {
+  final FlakyStore store;
+  final Catalog catalog;
+  private final Path folder;
+  private final String kafka;
+  private volatile Duration skipped = Duration.ZERO;
+
+  Ingestion ingestion;
+  Compactor compactor;
+  Refreshes refreshes;
+  QueryService queries;
+
+  Rig(Path folder, String kafka) {
+    this.folder = folder;
+    this.kafka = kafka;
+    store = new FlakyStore(StoreAddress.local(folder.resolve("store")));
+    store.stepOnlyAtCommits();
+    catalog =
+        store.open(
+            new Clock() {
+              @Override
+              public Instant instant() {
+                return Instant.now().plus(skipped);
+              }
+
+              @Override
+              public ZoneId getZone() {
+                return ZoneOffset.UTC;
+              }
+
+              @Override
+              public Clock withZone(ZoneId zone) {
+                throw new UnsupportedOperationException();
+              }
+            });
+    start();
+  }
+
+  private void start() {
+    SimpleMeterRegistry meters = new SimpleMeterRegistry();
+    ingestion =
+        Ingestion.start(
+            catalog,
+            new Ingestion.Settings(Map.of("bootstrap.servers", kafka), 2, folder.resolve("flink")),
+            meters);
+    compactor = Compactor.start(catalog, meters);
+    refreshes =
+        new Refreshes(
+            catalog, new LoadJobs(catalog, folder.resolve("uploads")), ingestion.brokers());
+    queries = new QueryService(catalog, meters);
+  }
+
+  private void stop() {
+    refreshes.jobs().close();
+    compactor.close();
+    ingestion.close();
+    queries.close();
+  }
+
+  /** Stops the roles, with the store still down if it has crashed, and lets their leases expire. */
+  void restart() {
+    stop();
+    store.recover();
+    skipped = skipped.plus(Leases.TERM.multipliedBy(2));
+    catalog.leases().endExpired();
+    start();
+  }
+
+  @Override
+  public void close() {
+    store.recover();
+    stop();
+    catalog.close();
+  }
+}
