@@ -122,6 +122,24 @@ class QueryServiceTest {
   }
 
   @Test
+  void aSmallSegmentThatSpoilsTheProofGivesItsTotalsAlone() {
+    List<Cuboid> counters =
+        List.of(
+            new Cuboid(
+                TimeLevel.MONTH, List.of(), List.of(store.cube.cube().topNs().get(0).counter())));
+    for (int others : new int[] {60_000, 5000}) {
+      List<Object[]> rows = new ArrayList<>();
+      rows.add(others > 5000 ? sale("best", "900") : sale("other0", "1"));
+      IntStream.range(0, others).forEach(item -> rows.add(sale("other" + item, "1")));
+      store.cube.commit(rows);
+      store.compact(Level.LIVE, counters, segment -> segment.events() == rows.size(), 1 << 28);
+    }
+    String top = "SELECT item, SUM(amount) FROM shop GROUP BY 1 ORDER BY 2 DESC LIMIT 1";
+    assertThat(store.rows(top)).isEqualTo("[[best, 900.00]]");
+    assertThat(store.query(top).stats().rowsScanned()).isBetween(5000L, 5010L);
+  }
+
+  @Test
   void anApproximateTopNSaysWhenItIsNotProvenAndGivesBounds() throws IOException {
     String top = "SELECT page, COUNT(*) FROM shop GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 1";
     store.cube.commit(views("aab"));

@@ -4,6 +4,7 @@ import io.tidecube.column.Field;
 import io.tidecube.measure.Measure;
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A roll-up of a cube: one row per time bucket and combination of keys. It also describes what a
@@ -35,6 +36,20 @@ public record Cuboid(TimeLevel level, List<Field> keys, List<Measure> measures)
 
   public Cuboid withLevel(TimeLevel other) {
     return new Cuboid(other, keys, measures);
+  }
+
+  /** The same with each counter replaced by the totals per key that it is made from. */
+  public Cuboid withTotals() {
+    Stream<Field> counterKeys =
+        measures.stream()
+            .filter(Measure::counter)
+            .flatMap(measure -> measure.counterKey().stream());
+    return new Cuboid(
+        level,
+        Stream.concat(keys.stream(), counterKeys).distinct().toList(),
+        measures.stream()
+            .map(measure -> measure.counter() ? measure.counterTotal() : measure)
+            .toList());
   }
 
   public int columnOf(Field key) {

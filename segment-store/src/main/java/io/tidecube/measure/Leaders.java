@@ -47,6 +47,11 @@ public final class Leaders {
     return summary.overflowed;
   }
 
+  /** Whether a key that is not listed may have a total of NULL. */
+  public boolean hidesNullTotals() {
+    return summary.unlisted.nullTotals();
+  }
+
   /** Every listed key. They are proven if no key was ever dropped. */
   public Ranking all() {
     return new Ranking(ranked(entry -> true), !summary.unlisted.any() && !overflowed());

@@ -37,7 +37,6 @@ public final class TopNAccumulator implements Accumulator {
   private final TopNKeys keys;
   private final TopNCounter counter;
   private final TopNSummary summary = new TopNSummary();
-  private boolean madeFromTotals;
 
   TopNAccumulator(Measure measure) {
     this.measure = measure;
@@ -62,15 +61,28 @@ public final class TopNAccumulator implements Accumulator {
         bytes -> ColumnType.wideValue(bytes, 0));
   }
 
-  /** Adds keys with the stored state of their {@link Measure#counterTotal()}. */
+  /**
+   * Adds keys with the stored state of their {@link Measure#counterTotal()}. NULL totals are only
+   * noted, since a query that ranks them first can find them in the stored totals.
+   */
   public void addTotals(List<Column> key, List<Column> total, GroupedRows rows) {
     if (total.size() > 1
         && Arrays.stream(((LongColumn) CodedColumn.of(total.get(1)).dictionary()).values())
             .anyMatch(carry -> carry != 0)) {
       counter.overflow();
     }
-    madeFromTotals = true;
-    offer(key, total.get(0).plain(), rows, BigInteger::new);
+    PlainColumn weights = total.get(0).plain();
+    int[] valued = new int[rows.count()];
+    int count = 0;
+    for (int i = 0, noted = -1; i < rows.count(); i++) {
+      if (!weights.isNull(rows.row(i))) {
+        valued[count++] = i;
+      } else if (rows.group(i) != noted) {
+        noted = rows.group(i);
+        counter.skipNullTotal(noted);
+      }
+    }
+    offer(key, weights, rows.narrow(new Selection(valued, count)), BigInteger::new);
   }
 
   private void offer(
@@ -143,10 +155,6 @@ public final class TopNAccumulator implements Accumulator {
     BytesColumn storedKeys = keys.stored();
     for (int i = 0; i < groups.count(); i++) {
       counter.summarize(groups.row(i), measure.parameter(), summary);
-      if (madeFromTotals && !measure.equals(measure.uncapped())) {
-        // A query that ranks NULL totals first can find them in the stored totals.
-        summary.dropNullTotals();
-      }
       writeSummary(storedKeys, column.out());
       column.endRow();
     }

@@ -54,6 +54,14 @@ public final class TopNCounter {
     entryOf(cell, key);
   }
 
+  /** Notes that some key occurred with a NULL weight, without listing it. That adds no slack. */
+  void skipNullTotal(int cell) {
+    Unlisted rest = unlisted.getOrDefault(cell, Unlisted.NONE);
+    if (!rest.nullTotals()) {
+      unlisted.put(cell, new Unlisted(rest.above(), rest.below(), true));
+    }
+  }
+
   /** Notes that some weight did not fit a long, so that no bound holds. */
   void overflow() {
     weights.overflow();

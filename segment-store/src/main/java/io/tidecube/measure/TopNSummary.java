@@ -61,18 +61,4 @@ public final class TopNSummary {
     }
     size++;
   }
-
-  /** Drops the keys whose total is certainly NULL, which adds no slack. */
-  void dropNullTotals() {
-    int entries = size;
-    size = 0;
-    for (int entry = 0; entry < entries; entry++) {
-      if (valued[entry] || above(entry) != 0) {
-        add(keys[entry], valued[entry], totals[entry], above(entry), below(entry));
-      }
-    }
-    if (size < entries) {
-      unlisted = new Unlisted(unlisted.above(), unlisted.below(), true);
-    }
-  }
 }

@@ -9,6 +9,7 @@ import io.tidecube.measure.Leaders;
 import io.tidecube.measure.Measure;
 import io.tidecube.query.pushdown.RelationScanner.Tally;
 import io.tidecube.query.scan.Groups;
+import io.tidecube.segment.Segment;
 import io.tidecube.sql.Expression;
 import io.tidecube.sql.SqlType;
 import io.tidecube.sql.aggregate.Aggregation;
@@ -30,6 +31,8 @@ final class CounterQuery {
   /** A row of the aggregate, or of the projection above it, and the key that it is about. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Row(Object[] values, Leaders.Ranked ranked) {}
+
+  private static final int FIRST_RETRY_EVENTS_PER_KEY = 200;
 
   private final Aggregate aggregate;
   private final CubeRelation relation;
@@ -104,7 +107,7 @@ final class CounterQuery {
 
   /** The aggregate's rows, provided that the counters still list every key. */
   List<Object[]> everyRow() {
-    Ranked all = rank(Leaders::all);
+    Ranked all = rank(Leaders::all, 0);
     if (!all.proven) {
       throw Refusals.onlyLeaders(relation.cube(), top.counter());
     }
@@ -126,11 +129,14 @@ final class CounterQuery {
         || limit.end() > top.counter().parameter()) {
       return null;
     }
-    Ranked leading =
-        rank(
-            leaders ->
-                leaders.first(
-                    limit.end(), first.nullDirection == RelFieldCollation.NullDirection.FIRST));
+    boolean nullsFirst = first.nullDirection == RelFieldCollation.NullDirection.FIRST;
+    Function<Leaders, Leaders.Ranking> choose = leaders -> leaders.first(limit.end(), nullsFirst);
+    Ranked leading = rank(choose, 0);
+    for (long totalsUpTo : top.approximate() ? List.<Long>of() : retries()) {
+      if (!leading.proven && !(nullsFirst && leading.hidesNullTotals)) {
+        leading = rank(choose, totalsUpTo);
+      }
+    }
     if (!leading.proven && !top.approximate()) {
       return null;
     }
@@ -161,15 +167,39 @@ final class CounterQuery {
     return rows.stream().map(Row::values).toList();
   }
 
-  private record Ranked(List<Row> rows, boolean proven) {}
+  /**
+   * It is mostly a small segment that lacks a leading key and so spoils the proof, and its totals
+   * are cheap to read. These are the sizes, in events, up to which ever more segments give theirs.
+   */
+  private List<Long> retries() {
+    long[] sizes =
+        access.segments().apply(relation.cube()).stream()
+            .mapToLong(Segment::events)
+            .sorted()
+            .toArray();
+    List<Long> retries = new ArrayList<>();
+    long reach = (long) top.counter().parameter() * FIRST_RETRY_EVENTS_PER_KEY;
+    for (int covered = 0; covered < sizes.length && reach < sizes[sizes.length - 1]; reach *= 4) {
+      if (sizes[covered] <= reach) {
+        retries.add(reach);
+      }
+      while (sizes[covered] <= reach) {
+        covered++;
+      }
+    }
+    return retries;
+  }
+
+  private record Ranked(List<Row> rows, boolean proven, boolean hidesNullTotals) {}
 
   /** The leaders of all cells together include the leaders overall. */
-  private Ranked rank(Function<Leaders, Leaders.Ranking> choose) {
+  private Ranked rank(Function<Leaders, Leaders.Ranking> choose, long totalsUpTo) {
     Groups groups =
         new RelationScanner(relation, access, interpreter)
-            .scan(cells, List.of(new Tally(top.counter(), null)));
+            .scan(cells, List.of(new Tally(top.counter(), null)), totalsUpTo);
     List<Row> rows = new ArrayList<>();
     boolean proven = true;
+    boolean hidesNullTotals = false;
     for (int group = 0; group < groups.size(); group++) {
       Leaders leaders = (Leaders) requireNonNull(groups.result(group, 0));
       if (leaders.overflowed() && top.approximate()) {
@@ -177,13 +207,14 @@ final class CounterQuery {
       }
       Leaders.Ranking ranking = choose.apply(leaders);
       proven &= ranking.proven();
+      hidesNullTotals |= leaders.hidesNullTotals();
       if (!proven && !top.approximate()) {
         break;
       }
       @Nullable Object[] cell = groups.keys(group, 0, cells.size());
       ranking.keys().forEach(ranked -> rows.add(new Row(values(cell, ranked), ranked)));
     }
-    return new Ranked(rows, proven);
+    return new Ranked(rows, proven, hidesNullTotals);
   }
 
   private Object[] values(@Nullable Object[] cell, Leaders.Ranked ranked) {

@@ -235,7 +235,7 @@ final class FlatJoins {
             .filter(segment -> !reliance.lookup.isCurrentIn(segment, reliance.field, reliance.join))
             .filter(
                 segment ->
-                    !new Routing(cube, List.of(segment), anyRow, time, access.reader())
+                    !new Routing(cube, List.of(segment), anyRow, 0, time, access.reader())
                         .reads()
                         .isEmpty())
             .toList();

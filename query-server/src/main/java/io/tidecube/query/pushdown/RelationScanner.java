@@ -60,8 +60,13 @@ final class RelationScanner {
   }
 
   Groups scan(List<RexNode> keys, List<Tally> tallies) {
+    return scan(keys, tallies, 0);
+  }
+
+  /** Reads totals per key, and not counters, from the segments of at most so many events. */
+  Groups scan(List<RexNode> keys, List<Tally> tallies, long totalsUpTo) {
     List<Groups> whole = new ArrayList<>();
-    scan(keys, tallies, false, whole::add);
+    scan(keys, tallies, totalsUpTo, false, whole::add);
     return whole.get(0);
   }
 
@@ -70,18 +75,22 @@ final class RelationScanner {
    * of groups fits in memory. A group may come up in several steps.
    */
   void scanInSteps(List<RexNode> keys, List<Tally> tallies, Predicate<Groups> consumer) {
-    scan(keys, tallies, true, consumer);
+    scan(keys, tallies, 0, true, consumer);
   }
 
   private void scan(
-      List<RexNode> keys, List<Tally> tallies, boolean inSteps, Predicate<Groups> consumer) {
+      List<RexNode> keys,
+      List<Tally> tallies,
+      long totalsUpTo,
+      boolean inSteps,
+      Predicate<Groups> consumer) {
     Cube cube = relation.cube();
     Cuboid need = need(keys, tallies);
     Refusals.checkStored(cube, need);
     List<Segment> segments = access.segments().apply(cube);
     TimeExpressions time =
         new TimeExpressions(relation.conditions(), others(keys, tallies), interpreter);
-    Routing routing = new Routing(cube, segments, need, time, access.reader());
+    Routing routing = new Routing(cube, segments, need, totalsUpTo, time, access.reader());
     Scan scan = compile(keys, tallies);
     PartialKeys partials =
         access.cachePartials()

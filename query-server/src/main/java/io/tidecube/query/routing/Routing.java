@@ -40,18 +40,31 @@ public final class Routing {
   /** The use made of one cuboid. */
   private record Usage(Map<Level, Integer> segments, String reason) {}
 
-  /** The need's level is ignored. Some root of the cube must cover it. */
-  public Routing(Cube cube, List<Segment> segments, Cuboid need, TimeUse use, PartReader reader) {
+  /**
+   * The need's level is ignored. Some root of the cube must cover it.
+   *
+   * @param totalsUpTo a segment of at most so many events gives totals per key in place of counters
+   */
+  public Routing(
+      Cube cube,
+      List<Segment> segments,
+      Cuboid need,
+      long totalsUpTo,
+      TimeUse use,
+      PartReader reader) {
     this.cube = cube;
     this.need = need;
     this.reader = reader;
     this.segments = segments;
     for (Segment segment : segments) {
-      route(segment, TimeCutter.cut(segment, cube.time(), use));
+      route(
+          segment,
+          totalsUpTo > 0 && segment.events() <= totalsUpTo ? need.withTotals() : need,
+          TimeCutter.cut(segment, cube.time(), use));
     }
   }
 
-  private void route(Segment segment, List<TimePiece> pieces) {
+  private void route(Segment segment, Cuboid wanted, List<TimePiece> pieces) {
     Map<TimeLevel, Part> parts = new EnumMap<>(TimeLevel.class);
     IdentityHashMap<Part, LongArrayList> ranges = new IdentityHashMap<>();
     for (TimePiece piece : pieces) {
@@ -60,7 +73,9 @@ public final class Routing {
           parts.computeIfAbsent(
               piece.level(),
               level ->
-                  segment.cheapest(need.withLevel(level)).orElseThrow(() -> missingFrom(segment)));
+                  segment
+                      .cheapest(wanted.withLevel(level))
+                      .orElseThrow(() -> missingFrom(segment)));
       LongArrayList known = ranges.get(part);
       if (known == null) {
         known = new LongArrayList();
@@ -71,7 +86,7 @@ public final class Routing {
                 unused ->
                     new Usage(
                         new EnumMap<>(Level.class),
-                        whyNotSmaller(segment, part, need.withLevel(piece.level()))))
+                        whyNotSmaller(segment, part, wanted.withLevel(piece.level()))))
             .segments
             .merge(segment.level(), 1, Integer::sum);
       }
