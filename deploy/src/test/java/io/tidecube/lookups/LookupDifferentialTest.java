@@ -169,6 +169,22 @@ class LookupDifferentialTest {
                 .rows()
                 .get(0)
                 .get(0));
+
+    JsonNode refresh =
+        server
+            .api()
+            .post(
+                named("cubes/#sales/refresh"),
+                Map.of("from", "2025-01-01", "to", "2025-07-01", "source", "kafka", "wait", true));
+    assertThat(refresh.path("state").asText()).as("%s", refresh).isEqualTo("succeeded");
+    oracle.execute(
+        named(
+            "TRUNCATE #batch; INSERT INTO #batch SELECT ts, chain, branch, buyer, amount FROM #sales; TRUNCATE #sales;"
+                + FLATTEN));
+    for (String query :
+        Stream.concat(ALWAYS_ANSWERED.stream(), ON_LOOKUP_COLUMNS.stream()).toList()) {
+      check(query);
+    }
   }
 
   private void checkAll(int month) throws SQLException {
