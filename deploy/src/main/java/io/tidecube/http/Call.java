@@ -84,6 +84,11 @@ final class Call {
     }
   }
 
+  /** A body left unread closes the connection, which an upload may be about to use. */
+  static void discardBody(Context request) {
+    body(request);
+  }
+
   static byte[] body(Context request) {
     try {
       byte[] body = request.bodyInputStream().readNBytes(HttpApi.MAX_BODY_BYTES + 1);

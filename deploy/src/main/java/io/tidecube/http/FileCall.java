@@ -101,8 +101,7 @@ final class FileCall {
   boolean onlyChecked() {
     boolean check = arguments.flag("check", false);
     if (check) {
-      // A body left unread would close the connection that the files are about to use.
-      Call.body(request);
+      Call.discardBody(request);
       HttpApi.reply(request, Call.JSON.createObjectNode());
     }
     return check;

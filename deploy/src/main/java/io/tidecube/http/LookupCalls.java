@@ -83,6 +83,7 @@ final class LookupCalls {
         FileCall.optionsOf(
             call, String.valueOf(request.contentType()).startsWith("text/csv") ? "csv" : null);
     if (call.flag("check", false)) {
+      Call.discardBody(request);
       HttpApi.reply(request, json(named(request)));
       return;
     }

@@ -10,6 +10,7 @@ import io.tidecube.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -293,5 +294,52 @@ class RefreshTest {
     assertThat(run("refresh", cube, file("new.csv", "city,amount\nGraz,4\n")).succeeded())
         .contains("Refreshed refresh_timeless: 2 events before, 1 after");
     assertHolds(1, "4");
+  }
+
+  @Test
+  void cuttingLargeSegmentsChangesNoAnswerOutsideTheRange() throws IOException {
+    cube = "refresh_large";
+    String definition =
+        salesCube(cube)
+                .replace("source: {topic: refresh_large}", "")
+                .replace("measures: [", "measures: [top_n(buyer, sum(amount), 5), ")
+            + RAW;
+    apply(definition).succeeded();
+    String rows =
+        IntStream.range(0, 200_000)
+            .mapToObj(
+                i ->
+                    "%s,c%s,b%s,%s\n"
+                        .formatted(
+                            Instant.parse("2024-01-01T00:00:00Z").plusSeconds(i * 2L),
+                            i % 53,
+                            i % 4999,
+                            i % 101))
+            .collect(Collectors.joining());
+    run("backfill", cube, file("large.csv", "ts,city,buyer,amount\n" + rows)).succeeded();
+    run("compact", cube).succeeded();
+    apply(
+            definition
+                .replace("city: varchar", "city: varchar, till: {type: integer, before: 7}")
+                .replace("[city]", "[city, till]"))
+        .succeeded();
+    List<String> queries =
+        List.of(
+            "SELECT city, till, COUNT(*), COUNT(DISTINCT buyer), APPROX_PERCENTILE(amount, 0.9) FROM refresh_large %s GROUP BY 1, 2 ORDER BY 1",
+            "SELECT buyer, SUM(amount) FROM refresh_large %s GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 5",
+            "SELECT amount, COUNT(*) FROM refresh_large %s GROUP BY 1 ORDER BY 1");
+    List<String> expected =
+        queries.stream()
+            .map(
+                sql ->
+                    SERVER.rows(
+                        sql.formatted("WHERE ts < '2024-01-02 07:00' OR ts >= '2024-01-03 05:00'")))
+            .toList();
+    run("refresh", cube, "--from", "2024-01-02 07:00", "--to", "2024-01-03 05:00", "--empty")
+        .succeeded();
+    assertThat(queries.stream().map(sql -> SERVER.rows(sql.formatted("")))).isEqualTo(expected);
+    assertThat(run("refresh", cube, "--from", "2024-01-01 03:00", "--to", "2024-02-01").succeeded())
+        .contains("155,000 events before, 155,000 after (source: raw)");
+    assertThat(queries.stream().map(sql -> SERVER.rows(sql.formatted("")))).isEqualTo(expected);
   }
 }
