@@ -5,9 +5,11 @@ import io.tidecube.client.ApiClient;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.input.EventFile;
+import io.tidecube.input.InputFile;
 import io.tidecube.input.InputOptions;
 import io.tidecube.input.InputText;
 import io.tidecube.propose.Proposal;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,8 @@ final class InitCommand extends ClientCommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "FILE",
-      description = "JSON Lines, a JSON array or CSV, perhaps gzipped. It needs no server.")
+      description =
+          "CSV, JSON Lines or a JSON array, perhaps gzipped, or Parquet. It needs no server.")
   @Nullable String file;
 
   @Option(
@@ -68,16 +71,26 @@ final class InitCommand extends ClientCommand {
         () -> proposal.lines().forEach(terminal::print));
   }
 
+  private static void sample(EventFile events, Proposal proposal, Terminal terminal) {
+    byte[] event = events.next();
+    for (int count = 0; event != null && count < MAX_EVENTS; count++, event = events.next()) {
+      proposal.add(event);
+    }
+    events.notes().forEach(note -> terminal.say("Note: " + note));
+  }
+
   private String fromFile(UserFile source) {
     InputOptions options = reading.options();
     Proposal proposal = new Proposal(options.decimalComma());
-    try (InputText text = source.open(options.encoding())) {
-      EventFile events = EventFile.of(text, options, List.of());
-      byte[] event = events.next();
-      for (int count = 0; event != null && count < MAX_EVENTS; count++, event = events.next()) {
-        proposal.add(event);
+    if (source.canBeReadTwice()) {
+      try (InputFile events =
+          InputFile.open(Path.of(source.name()), source.name(), options, List.of())) {
+        sample(events, proposal, source.terminal());
       }
-      events.notes().forEach(note -> source.terminal().say("Note: " + note));
+    } else {
+      try (InputText text = source.open(options.encoding())) {
+        sample(EventFile.of(text, options, List.of()), proposal, source.terminal());
+      }
     }
     String stem =
         source.name().equals("-")

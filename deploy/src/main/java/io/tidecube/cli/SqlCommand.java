@@ -79,7 +79,10 @@ final class SqlCommand extends ClientCommand {
             + ". End each query with a semicolon. Leave with \\q or Ctrl-D.");
     InputText typed =
         new InputText(
-            "The input", UTF_8, new BufferedReader(new InputStreamReader(terminal.in(), UTF_8)));
+            "The input",
+            UTF_8,
+            new BufferedReader(new InputStreamReader(terminal.in(), UTF_8)),
+            terminal.in());
     Statements statements = new Statements();
     while (true) {
       terminal.out().print(statements.unfinished() ? "       -> " : "tidecube> ");

@@ -30,6 +30,7 @@ public final class HttpApi implements AutoCloseable {
   public static final int MAX_BODY_BYTES = 4 << 20;
   static final String JSON_TYPE = "application/json";
 
+  private static final int REQUEST_BUFFER_BYTES = 64 << 10;
   private static final int RESPONSE_BUFFER_BYTES = 32 << 10;
 
   private final Roles roles;
@@ -58,8 +59,7 @@ public final class HttpApi implements AutoCloseable {
     config.jetty.addConnector(
         (server, settings) -> {
           ServerConnector connector =
-              new ServerConnector(
-                  server, encryption(tls, settings), new HttpConnectionFactory(settings));
+              new ServerConnector(server, encryption(tls, settings), http(settings));
           try {
             connector.open(socket);
           } catch (IOException failure) {
@@ -80,6 +80,12 @@ public final class HttpApi implements AutoCloseable {
     factory.setSslContext(tls);
     factory.setRenegotiationAllowed(false);
     return factory;
+  }
+
+  /** Large uploads are read in few calls. The buffer is held only while a request is read. */
+  private static HttpConnectionFactory http(HttpConfiguration settings) {
+    settings.setInputBufferSize(REQUEST_BUFFER_BYTES);
+    return new HttpConnectionFactory(settings);
   }
 
   private void route(JavalinConfig config, Access access) {

@@ -101,6 +101,7 @@ public final class Server implements AutoCloseable {
             folder.path().resolve("flink"));
     Ingestion ingestion = own(Ingestion.start(catalog, settings, meters));
     QueryService queries = own(new QueryService(catalog, meters, options.limits()));
+    queries.warnOfFailures(ingestion::failureOf);
     Access access = new Access(catalog, exposure.isBeyondLoopback());
     Compactor compactor = own(Compactor.start(catalog, meters));
     LoadJobs loads = own(new LoadJobs(catalog, folder.path().resolve("uploads")));

@@ -164,7 +164,7 @@ class BackfillTest {
     assertThat(backfill("cutover", sales, "--to", "2024-02-01"))
         .startsWith("1 ")
         .contains("from the stream");
-    SERVER.awaitRecords("cutover", 4);
+    SERVER.awaitRecords("cutover", 5);
     assertThat(totals("cutover")).isEqualTo("[[3,7.50,2]]");
     assertThat(SERVER.status("cutover").path("filtered").asInt()).isOne();
   }

@@ -145,6 +145,17 @@ public final class Ingestion implements AutoCloseable {
     return managed == null ? null : managed.quality;
   }
 
+  /**
+   * Why a cube's job keeps failing, which the catalog does not show. It asks nothing of the
+   * brokers.
+   */
+  public Optional<String> failureOf(CubeSnapshot cube) {
+    return Optional.ofNullable(byUuid.get(cube.uuid()))
+        .map(managed -> managed.runner.status(cube))
+        .filter(status -> status.state() == IngestionStatus.State.FAILED)
+        .map(IngestionStatus::error);
+  }
+
   public Brokers brokers() {
     return brokers;
   }

@@ -1,5 +1,7 @@
 package io.tidecube.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import java.io.BufferedInputStream;
@@ -15,15 +17,17 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a user's file, unzipped if it is gzip, with a name for messages. */
-public record InputText(String name, Charset encoding, BufferedReader reader)
+public record InputText(String name, Charset encoding, BufferedReader reader, InputStream bytes)
     implements AutoCloseable {
   /** How far {@link #peek} can look. */
   private static final int PEEK_CHARS = 1 << 20;
 
   private static final int BUFFER_SIZE = 1 << 16;
+  private static final int PEEK_BYTES = 4 * (PEEK_CHARS + BUFFER_SIZE);
 
   public static InputText open(String name, InputStream bytes, Charset encoding) {
     try {
@@ -34,6 +38,7 @@ public record InputText(String name, Charset encoding, BufferedReader reader)
             name
                 + " is a spreadsheet, a zip archive or a Parquet file. Save it as CSV or JSON Lines.");
       }
+      buffered.mark(PEEK_BYTES);
       BOMInputStream text =
           BOMInputStream.builder()
               .setInputStream(buffered)
@@ -48,7 +53,8 @@ public record InputText(String name, Charset encoding, BufferedReader reader)
       return new InputText(
           name,
           charset,
-          new BufferedReader(new InputStreamReader(text, charset.newDecoder()), BUFFER_SIZE));
+          new BufferedReader(new InputStreamReader(text, charset.newDecoder()), BUFFER_SIZE),
+          buffered);
     } catch (IOException failure) {
       throw unreadable(name, encoding, failure);
     }
@@ -92,6 +98,19 @@ public record InputText(String name, Charset encoding, BufferedReader reader)
       }
       reader.reset();
       return text.toString();
+    } catch (IOException failure) {
+      throw unreadable(failure);
+    }
+  }
+
+  /** The whole text in UTF-8, which is not checked. So far it may only have been peeked at. */
+  InputStream asUtf8() {
+    try {
+      if (encoding.equals(UTF_8)) {
+        bytes.reset();
+        return bytes;
+      }
+      return ReaderInputStream.builder().setReader(reader).setCharset(UTF_8).get();
     } catch (IOException failure) {
       throw unreadable(failure);
     }

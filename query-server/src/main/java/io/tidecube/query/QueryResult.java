@@ -23,8 +23,8 @@ public record QueryResult(
     List<Trace.Bounds> bounds,
     List<String> warnings,
     Stats stats) {
-  QueryResult with(Stats others) {
-    return new QueryResult(columns, rows, zone, exact, bounds, warnings, others);
+  QueryResult with(List<String> otherWarnings, Stats otherStats) {
+    return new QueryResult(columns, rows, zone, exact, bounds, otherWarnings, otherStats);
   }
 
   /** How the answer was found. A cached answer has no routes. */

@@ -33,10 +33,13 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Answers SQL over the cubes and lookups of a catalog. Each query sees one snapshot of them.
@@ -55,6 +58,7 @@ public final class QueryService implements AutoCloseable {
   private final ResultCache results;
   private final QueryMetrics metrics;
   private final Map<Long, Execution> running = new ConcurrentHashMap<>();
+  private volatile Function<CubeSnapshot, Optional<String>> failures = cube -> Optional.empty();
   private final AtomicLong lastId = new AtomicLong();
 
   /** The types of a query's parameters and of its result. */
@@ -79,6 +83,11 @@ public final class QueryService implements AutoCloseable {
     plans.plan(
         "SELECT n % 2, COUNT(*) FROM generate_series(1, 2) n WHERE now() > '2020-01-01' GROUP BY 1 ORDER BY 2 LIMIT 1",
         List.of(), new Tables(List.of(), List.of()));
+  }
+
+  /** Has queries warn of a cube whose ingestion keeps failing, as this function tells. */
+  public void warnOfFailures(Function<CubeSnapshot, Optional<String>> failureOf) {
+    failures = failureOf;
   }
 
   /** Plans a query without running it. */
@@ -181,9 +190,14 @@ public final class QueryService implements AutoCloseable {
                 .needs(cube.cube())
                 .forEach(need -> catalog.history().record(cube.uuid(), need, request.sql())));
     QueryResult.Stats stats = entry.result().stats();
+    List<String> warnings =
+        Stream.concat(
+                named.stream().flatMap(cube -> warningsAbout(cube).stream()),
+                entry.result().warnings().stream())
+            .toList();
     return entry
         .result()
-        .with(new QueryResult.Stats(execution.elapsed(), stats.cached(), stats.routes()));
+        .with(warnings, new QueryResult.Stats(execution.elapsed(), stats.cached(), stats.routes()));
   }
 
   private ResultCache.Entry run(
@@ -194,7 +208,7 @@ public final class QueryService implements AutoCloseable {
       QueryRequest request,
       Runnable checkCancelled) {
     Trace trace = new Trace();
-    named.forEach(cube -> warnOfState(cube, trace));
+
     Map<String, List<Segment>> segments =
         named.stream().collect(Collectors.toMap(CubeSnapshot::name, CubeSnapshot::segments));
     CubeAccess access =
@@ -238,23 +252,29 @@ public final class QueryService implements AutoCloseable {
     return lines.stream().map(line -> new Object[] {line.toString()}).toList();
   }
 
-  private static void warnOfState(CubeSnapshot snapshot, Trace trace) {
+  private List<String> warningsAbout(CubeSnapshot snapshot) {
     String cube = "Cube " + snapshot.name();
+    List<String> warnings = new ArrayList<>();
     if (snapshot.state().mode() == CubeState.Mode.PAUSED) {
-      trace.warn(
+      warnings.add(
           cube
               + " is paused, so its latest events are missing. Run: tidecube resume "
               + snapshot.name());
-    } else if (snapshot.state().mode() == CubeState.Mode.FAILED) {
-      trace.warn(
-          cube + " has failed, so its latest events are missing. " + snapshot.state().error());
+    } else {
+      Optional<String> failure =
+          snapshot.state().mode() == CubeState.Mode.FAILED
+              ? Optional.of(String.valueOf(snapshot.state().error()))
+              : failures.apply(snapshot);
+      failure.ifPresent(
+          error -> warnings.add(cube + " has failed, so its latest events are missing. " + error));
     }
     if (!snapshot.progress().gaps().isEmpty()) {
-      trace.warn(
+      warnings.add(
           cube
               + " has a gap: Kafka lost records before they were read. See: tidecube status "
               + snapshot.name());
     }
+    return warnings;
   }
 
   @Override

@@ -88,7 +88,8 @@ final class ResultCache {
 
   private static Entry reused(Entry entry) {
     return new Entry(
-        entry.result.with(new QueryResult.Stats(Duration.ZERO, true, List.of())),
+        entry.result.with(
+            entry.result.warnings(), new QueryResult.Stats(Duration.ZERO, true, List.of())),
         entry.trace,
         entry.timeless,
         entry.personal);

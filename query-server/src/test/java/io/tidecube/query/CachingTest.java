@@ -13,6 +13,7 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.LongStream;
@@ -58,6 +59,17 @@ class CachingTest {
     assertThat(store.query(sql).stats().rowsScanned()).isEqualTo(3000);
     add(1, "a");
     assertThat(cached(sql).rows().get(0)).containsExactly(3001L);
+  }
+
+  @Test
+  void aCachedResultStillWarnsOfAFailureThatBeganSince() {
+    String sql = "SELECT COUNT(*) FROM visits";
+    assertThat(cached(sql).warnings()).isEmpty();
+    store.service.warnOfFailures(cube -> Optional.of("The disk is full."));
+    assertThat(cached(sql).warnings())
+        .singleElement()
+        .asString()
+        .contains("has failed", "disk is full");
   }
 
   @Test
