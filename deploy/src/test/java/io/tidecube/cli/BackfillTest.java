@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.github.luben.zstd.Zstd;
 import io.tidecube.testing.TestServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,6 +22,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -167,6 +170,21 @@ class BackfillTest {
     SERVER.awaitRecords("cutover", 5);
     assertThat(totals("cutover")).isEqualTo("[[3,7.50,2]]");
     assertThat(SERVER.status("cutover").path("filtered").asInt()).isOne();
+  }
+
+  @Test
+  void aLargeFileIsKnownAgainInAnyCompression() throws IOException {
+    SERVER.api().apply(TestServer.salesCube("large"));
+    String lines =
+        IntStream.range(0, 30_000)
+            .mapToObj(n -> sale("2024-01-01 10:00", "Köln", "buyer" + n, "1"))
+            .collect(Collectors.joining("\r\n"));
+    Path plain = file("large.jsonl", lines);
+    Path packed =
+        Files.write(plain.resolveSibling("copy.jsonl.zst"), Zstd.compress(lines.getBytes(UTF_8)));
+    assertThat(backfill("large", plain)).startsWith("0 Added 30,000 events");
+    assertThat(backfill("large", packed)).startsWith("0 ");
+    assertThat(totals("large")).isEqualTo("[[30000,30000.00,30000]]");
   }
 
   @Test

@@ -310,7 +310,7 @@ class InterleavingTest {
   private SentFile file(List<Event> events) throws IOException {
     Path path =
         Files.write(folder.resolve(step + ".jsonl"), events.stream().map(Event::json).toList());
-    return new SentFile(path.getFileName().toString(), path, Files.size(path));
+    return new SentFile(path.getFileName().toString(), path, Files.size(path), null);
   }
 
   private void stream(int count) {

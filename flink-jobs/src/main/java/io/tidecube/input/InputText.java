@@ -2,10 +2,12 @@ package io.tidecube.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,19 +22,22 @@ import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The text of a user's file, unzipped if it is gzip, with a name for messages. */
+/** The text of a user's file, unzipped if need be, with a name for messages. */
 public record InputText(String name, Charset encoding, BufferedReader reader, InputStream bytes)
     implements AutoCloseable {
   /** How far {@link #peek} can look. */
   private static final int PEEK_CHARS = 1 << 20;
 
+  private static final int[] GZIP = {0x1f, 0x8b};
+  private static final int[] ZSTANDARD = {0x28, 0xb5, 0x2f, 0xfd};
+  private static final int[] PARQUET = {'P', 'A', 'R', '1'};
   private static final int BUFFER_SIZE = 1 << 16;
   private static final int PEEK_BYTES = 4 * (PEEK_CHARS + BUFFER_SIZE);
 
   public static InputText open(String name, InputStream bytes, Charset encoding) {
     try {
       InputStream buffered = unzipped(bytes);
-      if (startsWith(buffered, 'P', 'K', 3, 4) || startsWith(buffered, 'P', 'A', 'R', '1')) {
+      if (startsWith(buffered, 'P', 'K', 3, 4) || startsWith(buffered, PARQUET)) {
         throw new TidecubeException(
             ErrorCode.INVALID_VALUE,
             name
@@ -60,12 +65,21 @@ public record InputText(String name, Charset encoding, BufferedReader reader, In
     }
   }
 
-  /** The bytes as they were before any gzip. */
+  /** The bytes as they were before any gzip or Zstandard. */
   public static InputStream unzipped(InputStream bytes) throws IOException {
     InputStream buffered = new BufferedInputStream(bytes, BUFFER_SIZE);
-    return startsWith(buffered, 0x1f, 0x8b)
+    if (startsWith(buffered, ZSTANDARD)) {
+      return new BufferedInputStream(new ZstdInputStreamNoFinalizer(buffered));
+    }
+    return startsWith(buffered, GZIP)
         ? new BufferedInputStream(new GZIPInputStream(buffered, BUFFER_SIZE))
         : buffered;
+  }
+
+  /** Whether bytes start as gzip, Zstandard or Parquet do. */
+  public static boolean isCompressed(byte[] head) throws IOException {
+    InputStream bytes = new ByteArrayInputStream(head);
+    return startsWith(bytes, GZIP) || startsWith(bytes, ZSTANDARD) || startsWith(bytes, PARQUET);
   }
 
   private static boolean startsWith(InputStream bytes, int... magic) throws IOException {

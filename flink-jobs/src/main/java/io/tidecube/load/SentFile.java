@@ -16,14 +16,16 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One of the {@link SentFiles}.
  *
  * @param name its path on the sender's machine
- * @param path where this process keeps it
+ * @param path where this process keeps it, perhaps compressed
+ * @param knownContent its {@link #content}, if that was seen as it arrived
  */
-public record SentFile(String name, Path path, long bytes) {
+public record SentFile(String name, Path path, long bytes, @Nullable String knownContent) {
   /** What Hive and Spark write in a folder's name for NULL. */
   static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
 
@@ -33,7 +35,10 @@ public record SentFile(String name, Path path, long bytes) {
 
   /** A hash of the content, unzipped. It is part of the stored format. */
   public String content() {
-    HashStream128 hash = Hashing.xxh3_128().hashStream();
+    if (knownContent != null) {
+      return knownContent;
+    }
+    HashStream128 hash = newHash();
     byte[] buffer = new byte[1 << 16];
     try (InputStream stored = Files.newInputStream(path);
         InputStream content = InputText.unzipped(stored)) {
@@ -43,6 +48,14 @@ public record SentFile(String name, Path path, long bytes) {
     } catch (IOException failure) {
       throw InputText.unreadable(name, UTF_8, failure);
     }
+    return contentOf(hash);
+  }
+
+  static HashStream128 newHash() {
+    return Hashing.xxh3_128().hashStream();
+  }
+
+  static String contentOf(HashStream128 hash) {
     return HexFormat.of().formatHex(hash.get().toByteArray());
   }
 

@@ -2,8 +2,11 @@ package io.tidecube.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.dynatrace.hash4j.hashing.HashStream128;
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.input.InputText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class SentFiles implements AutoCloseable {
   public static final int MAX_FILES = 20_000;
   private static final int MAX_NAME_CHARACTERS = 4096;
+  private static final int FAST_LEVEL = -1;
   private static final int BUFFER_BYTES = 1 << 20;
 
   /** Left free, so that sending files cannot stop the stream's commits. */
@@ -83,8 +87,18 @@ public final class SentFiles implements AutoCloseable {
               .formatted(MAX_FILES, MAX_NAME_CHARACTERS));
     }
     Path path = folder.resolve(String.valueOf(files.size()));
-    try (OutputStream out = Files.newOutputStream(path)) {
-      for (int read; (read = content.readNBytes(buffer, 0, buffer.length)) > 0; ) {
+    int read = content.readNBytes(buffer, 0, buffer.length);
+    // Large text is kept compressed, which is faster than writing it whole, and takes less disk.
+    boolean compress = read == buffer.length && !InputText.isCompressed(buffer);
+    HashStream128 hash = SentFile.newHash();
+    long bytes = 0;
+    try (OutputStream file = Files.newOutputStream(path);
+        OutputStream out =
+            compress
+                ? new ZstdOutputStreamNoFinalizer(file, FAST_LEVEL)
+                    .setWorkers(Runtime.getRuntime().availableProcessors())
+                : file) {
+      for (; read > 0; read = content.readNBytes(buffer, 0, buffer.length)) {
         if (folder.toFile().getUsableSpace() < RESERVED_DISK_BYTES) {
           throw new TidecubeException(
               ErrorCode.LIMIT_EXCEEDED,
@@ -93,9 +107,11 @@ public final class SentFiles implements AutoCloseable {
                   + ". Send fewer files at a time, or gzip them.");
         }
         out.write(buffer, 0, read);
+        hash.putBytes(buffer, 0, read);
+        bytes += read;
       }
     }
-    files.add(new SentFile(name, path, Files.size(path)));
+    files.add(new SentFile(name, path, bytes, compress ? SentFile.contentOf(hash) : null));
   }
 
   /** In the order in which they were sent. */

@@ -61,7 +61,7 @@ class LoadJobsTest {
                         "{\"ts\":\"%s\",\"who\":\"u%s\"}"
                             .formatted(ColumnType.instant(micros(hour)), hour))
                 .toList());
-    file = new SentFile("hits.jsonl", lines, Files.size(lines));
+    file = new SentFile("hits.jsonl", lines, Files.size(lines), null);
   }
 
   @AfterEach
