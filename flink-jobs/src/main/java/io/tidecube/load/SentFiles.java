@@ -88,7 +88,7 @@ public final class SentFiles implements AutoCloseable {
     }
     Path path = folder.resolve(String.valueOf(files.size()));
     int read = content.readNBytes(buffer, 0, buffer.length);
-    // Large text is kept compressed, which is faster than writing it whole, and takes less disk.
+    // Large text is kept compressed, so that it takes a fraction of the disk.
     boolean compress = read == buffer.length && !InputText.isCompressed(buffer);
     HashStream128 hash = SentFile.newHash();
     long bytes = 0;
