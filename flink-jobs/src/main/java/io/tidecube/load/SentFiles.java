@@ -107,7 +107,9 @@ public final class SentFiles implements AutoCloseable {
                   + ". Send fewer files at a time, or gzip them.");
         }
         out.write(buffer, 0, read);
-        hash.putBytes(buffer, 0, read);
+        if (compress) {
+          hash.putBytes(buffer, 0, read);
+        }
         bytes += read;
       }
     }
