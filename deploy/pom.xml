@@ -201,11 +201,6 @@
       <artifactId>query-server</artifactId>
       <type>test-jar</type>
     </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <scope>test</scope>
-    </dependency>
     <!-- Kylin's driver needs this, which was part of Java 8. -->
     <dependency>
       <groupId>javax.xml.bind</groupId>

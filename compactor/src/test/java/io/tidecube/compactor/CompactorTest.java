@@ -30,7 +30,6 @@ import io.tidecube.testing.TestClock;
 import io.tidecube.testing.TestCube;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.time.Duration;
 import java.time.Instant;
@@ -355,8 +354,8 @@ class CompactorTest {
     commitDaysAgo(0);
     StoreAddress fresh =
         new StoreAddress(
-            StoreAddress.local(folder.resolve("new")).catalogUrl(),
-            StoreAddress.local(folder).filesFolder());
+            StoreAddress.local(folder.resolve("new")).catalog(),
+            StoreAddress.local(folder).files());
     try (Catalog other = Catalog.open(fresh)) {
       new Sweeper(other, meters).sweep();
     }
@@ -440,7 +439,7 @@ class CompactorTest {
     assertThat(written / (double) ingested).isBetween(1.0, 8.0);
     assertThat(mostSegments).isLessThan(130);
     assertNothingLostOrLeftOver();
-    try (var connection = DriverManager.getConnection(StoreAddress.local(folder).catalogUrl());
+    try (var connection = StoreAddress.local(folder).catalog().connect();
         var statement = connection.createStatement();
         ResultSet files = statement.executeQuery("SELECT count(*) FROM files")) {
       assertThat(files.getInt(1)).isEqualTo(store.list("").size());

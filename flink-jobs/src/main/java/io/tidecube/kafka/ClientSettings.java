@@ -1,6 +1,7 @@
 package io.tidecube.kafka;
 
 import com.google.common.base.Throwables;
+import io.tidecube.environment.Variables;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import java.io.IOException;
@@ -11,16 +12,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /** The properties of Kafka's clients. They may hold secrets, so nothing here ever prints them. */
 public final class ClientSettings {
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:(\\w+)}");
-
   private ClientSettings() {}
 
   /**
@@ -47,28 +44,16 @@ public final class ClientSettings {
           .stringPropertyNames()
           .forEach(
               name ->
-                  settings.put(name, fill(written.getProperty(name).strip(), environment, file)));
+                  settings.put(
+                      name,
+                      Variables.fill(
+                          written.getProperty(name).strip(), environment, String.valueOf(file))));
     }
     settings.put("bootstrap.servers", brokers);
     if (file != null) {
       check(settings, file);
     }
     return settings;
-  }
-
-  private static String fill(String value, Map<String, String> environment, Path file) {
-    return VARIABLE
-        .matcher(value)
-        .replaceAll(
-            variable -> {
-              String filled = environment.get(variable.group(1));
-              if (filled == null) {
-                throw new TidecubeException(
-                    ErrorCode.INVALID_VALUE,
-                    file + " needs the environment variable " + variable.group(1) + ". Set it.");
-              }
-              return Matcher.quoteReplacement(filled);
-            });
   }
 
   private static void check(Map<String, Object> settings, Path file) {

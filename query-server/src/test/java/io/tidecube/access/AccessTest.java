@@ -40,13 +40,15 @@ class AccessTest {
 
   @BeforeEach
   void open() {
-    open(StoreAddress.local(folder).catalogUrl());
+    open(StoreAddress.local(folder).catalog().url());
   }
 
   private void open(String url) {
     catalog =
         new Catalog(
-            () -> DriverManager.getConnection(url), StoreAddress.local(folder).files(), clock);
+            () -> DriverManager.getConnection(url),
+            StoreAddress.local(folder).files().open(),
+            clock);
     access = new Access(catalog, false);
     accounts = access.accounts();
   }

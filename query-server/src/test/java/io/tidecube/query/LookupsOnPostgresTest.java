@@ -31,7 +31,7 @@ class LookupsOnPostgresTest {
         () ->
             new Catalog(
                 () -> DriverManager.getConnection(url),
-                StoreAddress.local(folder).files(),
+                StoreAddress.local(folder).files().open(),
                 Clock.systemUTC());
     try (Catalog writing = open.get();
         Catalog reading = open.get();

@@ -2,7 +2,6 @@ package io.tidecube.catalog;
 
 import io.tidecube.files.FileStore;
 import io.tidecube.segment.FileSink;
-import java.sql.DriverManager;
 import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
@@ -43,10 +42,7 @@ public final class Catalog implements AutoCloseable {
       Catalog catalog = SHARED.get(address);
       if (catalog == null) {
         catalog =
-            new Catalog(
-                () -> DriverManager.getConnection(address.catalogUrl()),
-                address.files(),
-                Clock.systemUTC());
+            new Catalog(address.catalog()::connect, address.files().open(), Clock.systemUTC());
         SHARED.put(address, catalog);
       } else {
         catalog.holders++;

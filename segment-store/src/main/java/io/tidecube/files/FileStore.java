@@ -7,7 +7,7 @@ import java.util.List;
  * Immutable files under slash-separated relative paths. Every method throws {@link
  * UncheckedIOException} when the store fails.
  */
-public interface FileStore {
+public interface FileStore extends AutoCloseable {
   /** A file, as {@link #list} gives it. */
   record Entry(String path, long bytes) {}
 
@@ -22,4 +22,7 @@ public interface FileStore {
 
   /** Every file at any depth below a folder, finished or not. */
   List<Entry> list(String folder);
+
+  @Override
+  default void close() {}
 }

@@ -17,7 +17,6 @@ import io.tidecube.testing.TestCube;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -114,7 +113,7 @@ class CatalogTest {
   @Test
   void refusesANewerFormatUntouched() throws Exception {
     StoreAddress address = StoreAddress.local(folder.resolve("newer"));
-    try (var connection = DriverManager.getConnection(address.catalogUrl());
+    try (var connection = address.catalog().connect();
         var statement = connection.createStatement()) {
       statement.execute("CREATE TABLE store AS SELECT 2 AS format_version");
     }

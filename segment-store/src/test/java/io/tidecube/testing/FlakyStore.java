@@ -12,7 +12,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
@@ -31,14 +30,11 @@ public final class FlakyStore implements FileStore {
 
   public FlakyStore(StoreAddress address) {
     this.address = address;
-    files = address.files();
+    files = address.files().open();
   }
 
   public Catalog open(Clock clock) {
-    return new Catalog(
-        () -> flaky(Connection.class, DriverManager.getConnection(address.catalogUrl())),
-        this,
-        clock);
+    return new Catalog(() -> flaky(Connection.class, address.catalog().connect()), this, clock);
   }
 
   public void crashAfter(long steps) {
