@@ -102,7 +102,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         new EmbeddedBroker(
             Loopback.address(socket),
             new ControllerServer(shared, KafkaRaftServer.configSchema(), stored._2()),
-            new BrokerServer(shared));
+            new PatientBroker(shared));
     try {
       started.controller.startup();
       started.forgetPreviousRun();

@@ -48,7 +48,8 @@ public final class EventSender implements AutoCloseable {
                 2L * EmbeddedBroker.MAX_RECORD_BYTES,
                 "max.block.ms",
                 30_000,
-                // Retries after a new topic's first refusals must not overtake one another.
+                // A user's broker may refuse a new topic's first batch, take the second, and then
+                // never take the first (KAFKA-15591).
                 "max.in.flight.requests.per.connection",
                 1,
                 "enable.metrics.push",

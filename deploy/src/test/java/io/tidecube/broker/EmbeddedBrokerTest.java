@@ -10,9 +10,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -66,6 +71,36 @@ class EmbeddedBrokerTest {
     assertThat(read("aging")).containsExactly("a", "b", "c");
     broker.reclaim(read, Instant.now().plusSeconds(60));
     assertThat(read("aging")).containsExactly("c");
+  }
+
+  /** Opening many partitions takes long enough for an eager producer to get there first. */
+  @Test
+  void refusesNoBatchOfABurstIntoANewTopic() throws Exception {
+    int partitions = 60;
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", broker.address()));
+        var producer = producer(Map.of("retry.backoff.ms", 1, "retry.backoff.max.ms", 1))) {
+      producer.send(new ProducerRecord<>("warm", "up")).get();
+      double retriesBefore = retries(producer);
+      admin.createTopics(List.of(new NewTopic("burst", partitions, (short) 1))).all().get();
+      List<Future<RecordMetadata>> sent = new ArrayList<>();
+      for (int record = 0; record < 20 * partitions; record++) {
+        sent.add(
+            producer.send(
+                new ProducerRecord<>("burst", record % partitions, null, "x".repeat(4000))));
+      }
+      for (int record = 0; record < sent.size(); record++) {
+        assertThat(sent.get(record).get(1, TimeUnit.MINUTES).offset())
+            .isEqualTo(record / partitions);
+      }
+      assertThat(retries(producer)).isEqualTo(retriesBefore);
+    }
+  }
+
+  private static double retries(KafkaProducer<?, ?> producer) {
+    return producer.metrics().values().stream()
+        .filter(metric -> metric.metricName().name().equals("record-retry-total"))
+        .mapToDouble(metric -> (Double) metric.metricValue())
+        .sum();
   }
 
   /** The records claim to be from 1970, which must not make them old. */

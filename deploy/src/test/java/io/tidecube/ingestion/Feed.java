@@ -60,8 +60,6 @@ final class Feed {
     settings.putAll(
         Map.of(
             "bootstrap.servers", address, "enable.metrics.push", false, "compression.type", "lz4"));
-    // If a new topic refuses the first batch and takes the second, it never takes the first.
-    settings.put("max.in.flight.requests.per.connection", 1);
     return new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
   }
 
