@@ -3,6 +3,8 @@ package io.tidecube.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.ApiClient;
 import io.tidecube.client.Credentials;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A command that talks to a running server. */
@@ -11,15 +13,21 @@ abstract class ClientCommand extends Subcommand {
       names = "--server",
       paramLabel = "URL",
       order = 100,
-      defaultValue = "${env:TIDECUBE_SERVER:-http://127.0.0.1:7070}",
       description = "The server. Default: TIDECUBE_SERVER, or else http://127.0.0.1:7070.")
-  String server = "";
+  @Nullable String server;
 
   @Option(names = "--json", order = 101, description = "Print JSON, for scripts.")
   boolean json;
 
   ApiClient api() {
-    return new ApiClient(server, Credentials.from(root().environment));
+    return api(server, root().environment);
+  }
+
+  static ApiClient api(@Nullable String server, Map<String, String> environment) {
+    String usual = environment.getOrDefault("TIDECUBE_SERVER", "");
+    return new ApiClient(
+        server != null ? server : usual.isBlank() ? "http://127.0.0.1:7070" : usual,
+        Credentials.from(environment));
   }
 
   static String cubePath(String cube) {

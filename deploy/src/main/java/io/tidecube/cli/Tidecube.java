@@ -8,6 +8,7 @@ import io.tidecube.error.TidecubeException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -34,33 +35,34 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  tidecube apply clicks.yaml",
       "  tidecube produce clicks events.jsonl",
       "  tidecube sql 'SELECT COUNT(*) FROM clicks'"
-    },
-    subcommands = {
-      DemoCommand.class,
-      ServeCommand.class,
-      InitCommand.class,
-      CubeCommands.Apply.class,
-      CubeCommands.Drop.class,
-      CubeCommands.Pause.class,
-      CubeCommands.Resume.class,
-      LookupCommands.Load.class,
-      LookupCommands.Listing.class,
-      ProduceCommand.class,
-      BackfillCommand.class,
-      RefreshCommand.class,
-      SqlCommand.class,
-      ReportCommands.Status.class,
-      ReportCommands.Segments.class,
-      ReportCommands.Rejects.class,
-      LedgerCommand.class,
-      JobCommands.Compact.class,
-      JobCommands.Optimize.class,
-      JobCommands.Jobs.class,
-      QueriesCommand.class,
-      UserCommands.class,
-      CommandLine.HelpCommand.class
     })
 public final class Tidecube {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          ServeCommand.class,
+          InitCommand.class,
+          CubeCommands.Apply.class,
+          CubeCommands.Drop.class,
+          CubeCommands.Pause.class,
+          CubeCommands.Resume.class,
+          LookupCommands.Load.class,
+          LookupCommands.Listing.class,
+          ProduceCommand.class,
+          BackfillCommand.class,
+          RefreshCommand.class,
+          SqlCommand.class,
+          ReportCommands.Status.class,
+          ReportCommands.Segments.class,
+          ReportCommands.Rejects.class,
+          LedgerCommand.class,
+          JobCommands.Compact.class,
+          JobCommands.Optimize.class,
+          JobCommands.Jobs.class,
+          QueriesCommand.class,
+          UserCommands.class,
+          CommandLine.HelpCommand.class);
+
   static final int FAILED = 1;
   static final int MISUSED = 2;
   static final int UNAVAILABLE = 3;
@@ -74,6 +76,8 @@ public final class Tidecube {
   }
 
   public static void main(String[] args) {
+    // Looking for Groovy would open every jar.
+    System.setProperty("picocli.disable.closures", "true");
     System.exit(
         run(
             new Terminal(
@@ -87,7 +91,7 @@ public final class Tidecube {
 
   static int run(Terminal terminal, Map<String, String> environment, String... args) {
     CommandLine commands =
-        new CommandLine(new Tidecube(terminal, environment))
+        parser(new Tidecube(terminal, environment), args.length == 0 ? "" : args[0])
             .setOut(terminal.out())
             .setErr(terminal.err())
             .setExpandAtFiles(false)
@@ -98,6 +102,18 @@ public final class Tidecube {
     int exitCode = commands.execute(args.length == 0 ? new String[] {"--help"} : args);
     // A full disk or a closed pipe must not pass for a whole result.
     return terminal.out().checkError() && exitCode == 0 ? FAILED : exitCode;
+  }
+
+  /** Modelling all commands takes longer than running one, so a named one is modelled alone. */
+  static CommandLine parser(Tidecube root, String firstWord) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(type -> type != CommandLine.HelpCommand.class)
+            .filter(type -> type.getAnnotation(Command.class).name().equals(firstWord))
+            .toList();
+    CommandLine parser = new CommandLine(root);
+    (named.isEmpty() ? COMMANDS : named).forEach(parser::addSubcommand);
+    return parser;
   }
 
   private static int misused(Terminal terminal, ParameterException mistake) {

@@ -69,6 +69,21 @@ class LauncherTest {
     assertThat(output(start("status"))).endsWith("status");
   }
 
+  @Test
+  void archivesClassesOnceAndGivesThemToClientsAlone() throws Exception {
+    script(
+        folder.resolve("a jdk/bin/java"),
+        """
+        #!/bin/sh
+        [ "$1" != -Xshare:dump ] || { echo classes >"${3#*=}"; echo >>"$0.dumps"; }
+        printf '%s\\n' "$@"
+        """);
+    assertThat(output(start("status")))
+        .anyMatch(option -> option.matches("-XX:SharedArchiveFile=.*my checkout.*[.]jsa"));
+    assertThat(output(start("serve"))).noneMatch(option -> option.contains("SharedArchiveFile"));
+    assertThat(Files.readAllLines(folder.resolve("a jdk/bin/java.dumps"))).hasSize(1);
+  }
+
   private int builds() throws IOException {
     return Files.readAllLines(checkout.resolve("builds")).size();
   }
