@@ -38,6 +38,7 @@ abstract class FileCommand extends JobCommands.Starter {
     arguments.putAll(more);
     arguments.put("from", from);
     arguments.put("to", to);
+    arguments.put("bytes", files.bytes());
     String path = cubePath(cube) + "/" + call + "?" + ApiClient.query(arguments);
     api().post(path + "&check=true", Map.of());
     AtomicLong shown = new AtomicLong(-1);

@@ -99,10 +99,13 @@ record FileSet(List<Path> files) {
         .anyMatch(step -> path.getName(step).toString().matches("\\..*|_[^=]*"));
   }
 
+  long bytes() {
+    return Math.max(1, files.stream().mapToLong(file -> file.toFile().length()).sum());
+  }
+
   /** Writes them as a tar archive, under their whole paths, and tells the share that is written. */
   void writeTo(OutputStream out, DoubleConsumer progress) throws IOException {
-    double total =
-        (double) Math.max(1, files.stream().mapToLong(file -> file.toFile().length()).sum());
+    double total = (double) bytes();
     TarArchiveOutputStream archive =
         new TarArchiveOutputStream(new BufferedOutputStream(out, BUFFER_BYTES), UTF_8.name());
     archive.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);

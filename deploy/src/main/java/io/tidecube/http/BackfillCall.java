@@ -4,9 +4,13 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Job;
+import io.tidecube.load.ArrivingBackfill;
 import io.tidecube.load.Backfill;
+import io.tidecube.load.LoadJobs;
 import io.tidecube.load.SentFiles;
+import io.tidecube.load.Upload;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 
 /** The call that adds history from files. */
 record BackfillCall(Roles roles) {
@@ -31,10 +35,24 @@ record BackfillCall(Roles roles) {
     if (call.onlyChecked()) {
       return;
     }
-    SentFiles sent = call.receive(roles.loads());
-
-    Backfill work = new Backfill(sent.files(), call.options, job.from(), to, append);
-    new JobCalls(roles)
-        .follow(request, wait, roles.loads().submit(cube.name(), job, work, sent::close));
+    Backfill.Terms terms = new Backfill.Terms(call.options, job.from(), to, append);
+    LoadJobs loads = roles.loads();
+    Job submitted;
+    if (loads.isIdle()) {
+      Upload upload = call.upload();
+      CountDownLatch ended = new CountDownLatch(1);
+      submitted =
+          loads.submit(
+              cube.name(),
+              job,
+              new ArrivingBackfill(upload, loads.scratch(), terms),
+              ended::countDown);
+      ended.await();
+      upload.skipRest();
+    } else {
+      SentFiles sent = call.receive(loads);
+      submitted = loads.submit(cube.name(), job, new Backfill(sent.files(), terms), sent::close);
+    }
+    new JobCalls(roles).follow(request, wait, submitted);
   }
 }

@@ -7,6 +7,7 @@ import io.tidecube.cube.Cube;
 import io.tidecube.input.InputOptions;
 import io.tidecube.load.LoadJobs;
 import io.tidecube.load.SentFiles;
+import io.tidecube.load.Upload;
 import io.tidecube.segment.Level;
 import io.tidecube.sql.value.TimeInput;
 import java.util.List;
@@ -27,6 +28,7 @@ final class FileCall {
           "header_line",
           "null",
           "decimal_comma",
+          "bytes",
           "check");
 
   final Call arguments;
@@ -107,15 +109,16 @@ final class FileCall {
     return check;
   }
 
+  Upload upload() {
+    long announced = Math.max(0, request.req().getContentLengthLong());
+    return new Upload(
+        request.bodyInputStream(),
+        arguments.text("name").orElse(null),
+        arguments.count("bytes", announced, Long.MAX_VALUE));
+  }
+
   /** The caller closes them, or passes that on to a job. */
   SentFiles receive(LoadJobs loads) {
-    SentFiles sent =
-        SentFiles.receive(
-            loads.scratch(), request.bodyInputStream(), arguments.text("name").orElse(null));
-    if (sent.files().isEmpty()) {
-      sent.close();
-      throw Call.invalid("The body holds no file. Send a tar archive, or one file with ?name=.");
-    }
-    return sent;
+    return SentFiles.receive(loads.scratch(), upload());
   }
 }

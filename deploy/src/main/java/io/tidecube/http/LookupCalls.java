@@ -16,6 +16,7 @@ import io.tidecube.input.InputOptions;
 import io.tidecube.input.InputText;
 import io.tidecube.load.SentFile;
 import io.tidecube.load.SentFiles;
+import io.tidecube.load.Upload;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 
@@ -90,7 +91,8 @@ final class LookupCalls {
     Lookup lookup = named(request).next();
     String name = call.text("name").orElse("The file");
     try (SentFiles sent =
-        SentFiles.receive(roles.loads().scratch(), request.bodyInputStream(), name)) {
+        SentFiles.receive(
+            roles.loads().scratch(), new Upload(request.bodyInputStream(), name, 0))) {
       HttpApi.reply(request, replace(lookup, sent.files().get(0), options));
     }
     roles.ingestion().reconcile();

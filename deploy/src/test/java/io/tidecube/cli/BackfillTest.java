@@ -4,9 +4,11 @@ import static io.tidecube.testing.TestServer.sale;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.luben.zstd.Zstd;
+import io.tidecube.client.ApiClient;
 import io.tidecube.testing.TestServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -121,6 +123,39 @@ class BackfillTest {
     assertThat(backfill("mixed", folder + "/*.csv")).contains("There is no file");
     assertThat(totals("mixed")).isEqualTo("[[1,5.00,1]]");
     assertThat(SERVER.status("mixed").path("rejected").asInt()).isZero();
+  }
+
+  @Test
+  void aFileIsReadWhileItArrivesAndAddsNothingIfItIsCutOff() {
+    applyWithoutTopic("arriving");
+    byte[] events = (sale("2024-01-01", "Oslo", "x", "1") + "\n").repeat(50_000).getBytes(UTF_8);
+    ApiClient.Body cutOff =
+        out -> {
+          out.write(events);
+          out.flush();
+          await().until(() -> stateOfJob("arriving").equals("running"));
+          throw new IOException("unplugged");
+        };
+    String path = "cubes/arriving/backfill?wait=true&name=sales.jsonl";
+    assertThatThrownBy(() -> SERVER.api().upload(path, "application/jsonl", cutOff))
+        .hasMessageContaining("unplugged");
+    await().until(() -> stateOfJob("arriving").equals("failed"));
+    assertThat(totals("arriving")).isEqualTo("[[0,null,0]]");
+
+    SERVER.api().upload(path, "application/jsonl", out -> out.write(events));
+    assertThat(totals("arriving")).isEqualTo("[[50000,50000.00,1]]");
+  }
+
+  private static String stateOfJob(String cube) {
+    return SERVER
+        .api()
+        .get("jobs")
+        .path("jobs")
+        .valueStream()
+        .filter(job -> job.path("cube").asText().equals(cube))
+        .map(job -> job.path("state").asText())
+        .findFirst()
+        .orElse("");
   }
 
   @Test

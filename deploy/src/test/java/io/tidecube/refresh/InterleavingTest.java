@@ -179,10 +179,8 @@ class InterleavingTest {
                         request,
                         new Backfill(
                             List.of(file),
-                            InputOptions.DEFAULTS,
-                            request.from(),
-                            request.to(),
-                            true)),
+                            new Backfill.Terms(
+                                InputOptions.DEFAULTS, request.from(), request.to(), true))),
                 result -> oracle.ingest(events, now)));
       }
       case 1, 2 -> {

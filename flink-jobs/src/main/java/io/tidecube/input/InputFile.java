@@ -1,20 +1,17 @@
 package io.tidecube.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.DoubleSupplier;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The events of a file on this machine: Parquet, or any text that {@link EventFile#of} reads. */
+/** The events of a file: Parquet, or any text that {@link EventFile#of} reads. */
 public final class InputFile implements EventFile, AutoCloseable {
-  private static final byte[] PARQUET_MAGIC = "PAR1".getBytes(UTF_8);
 
   private final EventFile events;
   private final DoubleSupplier progress;
@@ -40,24 +37,32 @@ public final class InputFile implements EventFile, AutoCloseable {
       }
       double size = (double) Math.max(1, Files.size(path));
       BoundedInputStream bytes = BoundedInputStream.builder().setPath(path).get();
-      try {
-        InputText text = InputText.open(name, bytes, options.encoding());
-        return new InputFile(
-            EventFile.of(text, options, expected),
-            () -> (double) bytes.getCount() / size,
-            text::close);
-      } catch (RuntimeException failure) {
-        bytes.close();
-        throw failure;
-      }
+      return ofText(name, bytes, () -> (double) bytes.getCount() / size, options, expected);
     } catch (IOException failure) {
       throw InputText.unreadable(name, options.encoding(), failure);
     }
   }
 
+  /** Reads text from a stream, which is closed with the file, or at once if it is refused. */
+  public static InputFile ofText(
+      String name,
+      InputStream bytes,
+      DoubleSupplier progress,
+      InputOptions options,
+      List<ExpectedColumn> expected)
+      throws IOException {
+    try {
+      InputText text = InputText.open(name, bytes, options.encoding());
+      return new InputFile(EventFile.of(text, options, expected), progress, text::close);
+    } catch (RuntimeException failure) {
+      bytes.close();
+      throw failure;
+    }
+  }
+
   public static boolean isParquet(Path path) throws IOException {
-    try (InputStream bytes = Files.newInputStream(path)) {
-      return Arrays.equals(bytes.readNBytes(PARQUET_MAGIC.length), PARQUET_MAGIC);
+    try (InputStream bytes = new BufferedInputStream(Files.newInputStream(path))) {
+      return InputText.isParquet(bytes);
     }
   }
 

@@ -15,7 +15,7 @@ import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.util.function.Predicate;
-import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
@@ -71,9 +71,19 @@ public record InputText(String name, Charset encoding, BufferedReader reader, In
     if (startsWith(buffered, ZSTANDARD)) {
       return new BufferedInputStream(new ZstdInputStreamNoFinalizer(buffered));
     }
+    // The JDK's gzip would end at any member after which a pipe or socket has no bytes ready.
     return startsWith(buffered, GZIP)
-        ? new BufferedInputStream(new GZIPInputStream(buffered, BUFFER_SIZE))
+        ? new BufferedInputStream(
+            GzipCompressorInputStream.builder()
+                .setInputStream(buffered)
+                .setDecompressConcatenated(true)
+                .get())
         : buffered;
+  }
+
+  /** Peeks at a stream that supports marks. */
+  public static boolean isParquet(InputStream bytes) throws IOException {
+    return startsWith(bytes, PARQUET);
   }
 
   /** Whether bytes start as gzip, Zstandard or Parquet do. */

@@ -51,7 +51,7 @@ public final class FileLoader implements AutoCloseable {
    *
    * @param progress is told the share of the file that has been read
    */
-  public Read load(SentFile file, TimeRanges times, DoubleConsumer progress) {
+  public Read load(UserFile file, TimeRanges times, DoubleConsumer progress) {
     List<ExpectedColumn> inFile = new ArrayList<>();
     StringBuilder fromFolders = new StringBuilder();
     Map<String, String> folders = file.folders();
@@ -65,14 +65,14 @@ public final class FileLoader implements AutoCloseable {
             .append(TextNode.valueOf(column.name()))
             .append(':')
             .append(
-                value.isEmpty() || value.equals(SentFile.NULL_FOLDER)
+                value.isEmpty() || value.equals(UserFile.NULL_FOLDER)
                     ? "null"
                     : TextNode.valueOf(value));
       }
     }
     byte[] members = fromFolders.toString().getBytes(UTF_8);
     byte[] name = file.name().getBytes(UTF_8);
-    try (InputFile input = InputFile.open(file.path(), file.name(), options, inFile);
+    try (InputFile input = file.open(options, inFile);
         Load load = loader.begin(times, () -> EventDecoder.ofFiles(cube, catalog, input.typed()))) {
       long records = 0;
       for (byte[] event; (event = input.next()) != null; ) {

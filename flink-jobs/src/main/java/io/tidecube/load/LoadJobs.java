@@ -56,6 +56,11 @@ public final class LoadJobs implements AutoCloseable {
     return scratch;
   }
 
+  /** Whether a job would start at once. */
+  public boolean isIdle() {
+    return leases.isEmpty();
+  }
+
   static ThreadFactory daemons(String name) {
     return work -> {
       Thread thread = new Thread(work, name);

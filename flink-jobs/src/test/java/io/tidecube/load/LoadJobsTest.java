@@ -86,7 +86,9 @@ class LoadJobsTest {
     return jobs.submit(
         "hits",
         ALL,
-        new Backfill(List.of(file), InputOptions.DEFAULTS, micros(from), micros(to), false));
+        new Backfill(
+            List.of(file),
+            new Backfill.Terms(InputOptions.DEFAULTS, micros(from), micros(to), false)));
   }
 
   private long events() {

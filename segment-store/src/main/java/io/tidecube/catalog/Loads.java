@@ -75,10 +75,7 @@ public final class Loads {
                   file.times());
           if (earlier(transaction, uuid, file.content(), file.folders()).stream()
               .anyMatch(other -> other.times().overlaps(file.times()))) {
-            throw new TidecubeException(
-                ErrorCode.CONFLICT,
-                file.name()
-                    + " was loaded by another job meanwhile. Run this again for what is left.");
+            throw loadedMeanwhile(file.name());
           }
           Cube cube = CubeRow.definition(transaction, uuid);
           Optional<Long> overlap =
@@ -94,6 +91,12 @@ public final class Loads {
           }
           record(transaction, uuid, sequence, file);
         });
+  }
+
+  public static TidecubeException loadedMeanwhile(String name) {
+    return new TidecubeException(
+        ErrorCode.CONFLICT,
+        name + " was loaded by another job meanwhile. Run this again for what is left.");
   }
 
   /**
