@@ -9,10 +9,13 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Cubes;
+import io.tidecube.cube.YamlWriter;
 import io.tidecube.decode.Tally;
 import io.tidecube.job.Quality;
 import io.tidecube.kafka.TopicSample;
 import io.tidecube.propose.Proposal;
+import java.time.Duration;
+import java.util.Locale;
 
 /** The calls that steer and inspect cubes. */
 record CubeCalls(Roles roles) {
@@ -20,17 +23,18 @@ record CubeCalls(Roles roles) {
 
   private static final int DEFAULT_REJECTS = 100;
   private static final int MAX_REJECTS = 10_000;
+  private static final Duration BROKER_PATIENCE = Duration.ofSeconds(10);
 
   void route(RoutesConfig routes) {
     routes.get("/api/cubes", this::list, Gate.Open.TO_READERS);
-    routes.get(
-        CUBE,
-        request -> request.result(cube(request).cube().json().getBytes(UTF_8)),
-        Gate.Open.TO_READERS);
+    routes.get(CUBE, this::file, Gate.Open.TO_READERS);
+    routes.get("/api/topics", this::topics);
     routes.post("/api/topics/{topic}/proposal", this::propose);
     routes.delete(CUBE, this::drop);
     routes.get(CUBE + "/status", this::status, Gate.Open.TO_READERS);
-    routes.get(CUBE + "/segments", request -> reply(request, CubeJson.segments(cube(request))));
+    routes.get(CUBE + "/segments", this::segments);
+    routes.get(CUBE + "/cuboids", this::cuboids);
+    routes.get(CUBE + "/samples", this::samples, Gate.Open.TO_READERS);
     routes.get(CUBE + "/rejects", this::rejects);
     routes.post(CUBE + "/pause", this::pause);
     routes.post(CUBE + "/resume", this::resume);
@@ -46,10 +50,46 @@ record CubeCalls(Roles roles) {
 
   private void list(Context request) {
     ObjectNode body = Call.JSON.createObjectNode();
+    body.put("time", CubeJson.time(roles.catalog().clock().instant()));
     ArrayNode cubes = body.putArray("cubes");
     Gate.caller(request)
         .cubes(roles.catalog())
         .forEach(cube -> cubes.add(statusOf(cube).setAll(CubeJson.columns(cube.cube()))));
+    reply(request, body);
+  }
+
+  private void file(Context request) {
+    String json = cube(request).cube().json();
+    switch (new Call(request, "format").text("format").orElse("json").toLowerCase(Locale.ROOT)) {
+      case "json" -> request.result(json.getBytes(UTF_8));
+      case "yaml" ->
+          request.contentType(HttpApi.YAML_TYPE).result(YamlWriter.write(json).getBytes(UTF_8));
+      default -> throw Call.invalid("format must be json or yaml.");
+    }
+  }
+
+  private void segments(Context request) {
+    boolean withCuboids = new Call(request, "cuboids").flag("cuboids", true);
+    reply(request, CubeJson.segments(cube(request), withCuboids));
+  }
+
+  private void cuboids(Context request) {
+    CubeSnapshot cube = cube(request);
+    reply(
+        request,
+        CubeJson.cuboids(
+            CuboidUse.of(cube.segments(), roles.catalog().history().entries(cube.uuid()))));
+  }
+
+  private void samples(Context request) {
+    ObjectNode body = Call.JSON.createObjectNode();
+    body.putPOJO("samples", SampleQueries.of(cube(request), roles.catalog().clock().instant()));
+    reply(request, body);
+  }
+
+  private void topics(Context request) {
+    ObjectNode body = Call.JSON.createObjectNode();
+    roles.ingestion().brokers().topicNames(BROKER_PATIENCE).forEach(body.putArray("topics")::add);
     reply(request, body);
   }
 

@@ -18,6 +18,7 @@ import io.tidecube.cuboid.Cuboid;
 import io.tidecube.ingestion.IngestionStatus;
 import io.tidecube.measure.Measure;
 import io.tidecube.segment.Level;
+import io.tidecube.segment.Part;
 import io.tidecube.segment.Segment;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -25,6 +26,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** How the API describes a cube and what it holds. */
@@ -112,30 +114,45 @@ final class CubeJson {
     return json;
   }
 
-  static ObjectNode segments(CubeSnapshot cube) {
-    DateTimeFormatter times =
-        DateTimeFormatter.ISO_OFFSET_DATE_TIME.withZone(cube.cube().time().zone());
-    ObjectNode json = Call.JSON.createObjectNode();
+  static ObjectNode segments(CubeSnapshot cube, boolean withCuboids) {
+    Cube.Time time = cube.cube().time();
+    DateTimeFormatter times = DateTimeFormatter.ISO_OFFSET_DATE_TIME.withZone(time.zone());
+    LongFunction<@Nullable String> text =
+        micros -> time.declared() ? times.format(ColumnType.instant(micros)) : null;
+    ObjectNode json = Call.JSON.createObjectNode().put("zone", time.zone().getId());
     ArrayNode segments = json.putArray("segments");
-    boolean timed = cube.cube().time().declared();
     for (Segment segment : cube.segments()) {
-      ArrayNode cuboids =
+      ObjectNode item =
           segments
               .addObject()
               .put("id", segment.id())
               .put("level", segment.level().toString())
-              .put("min_time", timed ? times.format(ColumnType.instant(segment.minTime())) : null)
-              .put("max_time", timed ? times.format(ColumnType.instant(segment.maxTime())) : null)
+              .put("min_time", text.apply(segment.minTime()))
+              .put("max_time", text.apply(segment.maxTime()))
+              .put("end_time", text.apply(time.grain().next(segment.maxTime(), time.zone())))
               .put("events", segment.events())
-              .put("bytes", segment.bytes())
-              .putArray("cuboids");
-      segment
-          .parts()
-          .forEach(
-              part ->
-                  cuboids.add(
-                      cuboid(part.cuboid(), part.rows(), part.file().bytes())
-                          .put("file", part.file().path())));
+              .put("bytes", segment.bytes());
+      if (withCuboids) {
+        ArrayNode cuboids = item.putArray("cuboids");
+        for (Part part : segment.parts()) {
+          cuboids.add(
+              cuboid(part.cuboid(), part.rows(), part.file().bytes())
+                  .put("file", part.file().path()));
+        }
+      }
+    }
+    return json;
+  }
+
+  static ObjectNode cuboids(List<CuboidUse> uses) {
+    ObjectNode json = Call.JSON.createObjectNode();
+    ArrayNode cuboids = json.putArray("cuboids");
+    for (CuboidUse use : uses) {
+      cuboids.add(
+          cuboid(use.cuboid(), use.rows(), use.bytes())
+              .put("role", word(use.role()))
+              .put("segments", use.segments())
+              .put("hits", use.hits()));
     }
     return json;
   }

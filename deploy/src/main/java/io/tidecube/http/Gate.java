@@ -7,22 +7,25 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.security.RouteRole;
 import io.tidecube.access.Access;
+import io.tidecube.access.Accounts;
 import io.tidecube.access.Identity;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import java.net.InetSocketAddress;
 import java.util.Base64;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Stands before every route. A request needs credentials, even to learn that there is no such
- * route, and a route is for operators unless it is declared {@link Open#TO_READERS}.
+ * route, and a route is for operators unless it is declared {@link Open#TO_READERS}. Only the
+ * health check and the console's files, which hold no data, are open to all.
  */
 record Gate(Access access) {
-  /** The one path that needs no credentials. */
   static final String HEALTH = "/health";
 
   private static final String CALLER = "caller";
+  private static final String TOKEN = "token";
 
   /** A route with this mark must itself keep to what its {@link #caller} may read. */
   enum Open implements RouteRole {
@@ -38,7 +41,7 @@ record Gate(Access access) {
               request.header("Origin"),
               Connection.of(request).isSecure(),
               access.isBeyondLoopback());
-          if (!request.path().equals(HEALTH)) {
+          if (needsCredentials(request)) {
             request.attribute(CALLER, identify(request));
           }
         });
@@ -49,8 +52,17 @@ record Gate(Access access) {
     return requireNonNull(request.<Identity>attribute(CALLER));
   }
 
+  /** The token that the caller sent in place of a password. */
+  static Optional<String> token(Context request) {
+    return Optional.ofNullable(request.attribute(TOKEN));
+  }
+
+  private static boolean needsCredentials(Context request) {
+    return !request.path().equals(HEALTH) && !ConsoleFiles.serves(request);
+  }
+
   private static void authorize(Context request) {
-    if (!request.path().equals(HEALTH)
+    if (needsCredentials(request)
         && !request.routeRoles().contains(Open.TO_READERS)
         && !caller(request).operator()) {
       throw new TidecubeException(
@@ -65,6 +77,7 @@ record Gate(Access access) {
     String[] header =
         Objects.requireNonNullElse(request.header("Authorization"), "").split(" +", 2);
     if (header.length == 2 && header[0].equalsIgnoreCase("Bearer")) {
+      request.attribute(TOKEN, header[1]);
       return access.withToken(header[1]);
     }
     String[] basic =
@@ -73,6 +86,9 @@ record Gate(Access access) {
             : new String[0];
     if (basic.length < 2) {
       return access.withoutCredentials();
+    }
+    if (Accounts.isToken(basic[1])) {
+      request.attribute(TOKEN, basic[1]);
     }
     var from = (InetSocketAddress) Connection.of(request).getRemoteSocketAddress();
     return access.withPassword(basic[0], basic[1], from.getAddress());

@@ -3,6 +3,8 @@ package io.tidecube.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpApi implements AutoCloseable {
   public static final int MAX_BODY_BYTES = 4 << 20;
   static final String JSON_TYPE = "application/json";
+  static final String YAML_TYPE = "application/yaml";
 
   private static final int REQUEST_BUFFER_BYTES = 64 << 10;
   private static final int RESPONSE_BUFFER_BYTES = 32 << 10;
@@ -100,12 +103,15 @@ public final class HttpApi implements AutoCloseable {
                 .withTag("status", String.valueOf(request.statusCode()))
                 .record((long) (millis * 1e6), TimeUnit.NANOSECONDS));
     new Gate(access).install(config.routes);
-    config.routes.get(Gate.HEALTH, this::health);
+    index(config);
+    config.routes.get(Gate.HEALTH, this::health, Gate.Open.TO_READERS);
     config.routes.get(
         "/metrics", new MetricsPage(roles.catalog(), roles.meters()), Gate.Open.TO_READERS);
     config.routes.get(
         "/api/server",
         request -> reply(request, Call.JSON.createObjectNode().put("kafka", roles.kafka())));
+    ConsoleFiles.route(config.routes);
+    new SessionCalls(access).route(config.routes);
     new QueryCalls(roles.queries()).route(config.routes);
     new UserCalls(access.accounts()).route(config.routes);
     new KylinCalls(roles).route(config.routes);
@@ -115,6 +121,23 @@ public final class HttpApi implements AutoCloseable {
     new RefreshCalls(roles).route(config.routes);
     new JobCalls(roles).route(config.routes);
     new BackfillCall(roles).route(config.routes);
+  }
+
+  /** Lists this route and every later one, as the router has them. */
+  private static void index(JavalinConfig config) {
+    ObjectNode body = Call.JSON.createObjectNode().put("openapi", ConsoleFiles.OPENAPI);
+    ArrayNode calls = body.putArray("calls");
+    config.events.handlerAdded(
+        route -> {
+          if (route.getHttpMethod().isHttpMethod()) {
+            calls
+                .addObject()
+                .put("method", route.getHttpMethod().name())
+                .put("path", route.getPath())
+                .put("readers", route.getRoles().contains(Gate.Open.TO_READERS));
+          }
+        });
+    config.routes.get("/api", request -> reply(request, body), Gate.Open.TO_READERS);
   }
 
   private void health(Context request) {

@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -29,6 +30,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -64,6 +66,20 @@ public final class Brokers implements AutoCloseable {
 
   public String address() {
     return String.valueOf(properties.get(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG));
+  }
+
+  /** The names of the topics, Kafka's own aside, in order. */
+  public List<String> topicNames(Duration limit) {
+    try {
+      var options = new ListTopicsOptions().timeoutMs((int) limit.toMillis());
+      return future(admin().listTopics(options).names()).join().stream().sorted().toList();
+    } catch (CompletionException | KafkaException failure) {
+      throw new TidecubeException(
+          ErrorCode.UNAVAILABLE,
+          "Cannot list the topics at %s (%s). Check the brokers."
+              .formatted(address(), failure.getMessage()),
+          failure);
+    }
   }
 
   /** Describes each topic, as empty if it does not exist. */

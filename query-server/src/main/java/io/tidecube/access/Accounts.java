@@ -82,7 +82,7 @@ public final class Accounts {
     users.remove(name, !beyondLoopback);
   }
 
-  /** The user's tokens stay valid. */
+  /** The user's tokens stay valid, but their sessions end. */
   public void setPassword(String name, String password) {
     users.setVerifier(name, verifierOf(password));
   }
@@ -102,10 +102,25 @@ public final class Accounts {
   }
 
   public NewToken addToken(String name) {
+    return addToken(name, "");
+  }
+
+  /** A token that ends after some hours, or once the user has a new password. */
+  public NewToken startSession(String name) {
+    users.dropOldSessions(name);
+    return addToken(name, Users.SESSION);
+  }
+
+  /** Does nothing unless the token is a session's. */
+  public void endSession(String token) {
+    users.endSession(hash(token));
+  }
+
+  private NewToken addToken(String name, String kind) {
     String id = Secrets.randomHex(6);
     String text = "tct_" + id + "_" + Secrets.randomHex(32);
-    users.addToken(name, id, hash(text));
-    return new NewToken(id, text);
+    users.addToken(name, kind + id, hash(text));
+    return new NewToken(kind + id, text);
   }
 
   public void revokeToken(String name, String id) {
@@ -124,7 +139,7 @@ public final class Accounts {
     return NAME.matcher(text).matches();
   }
 
-  static boolean isToken(String text) {
+  public static boolean isToken(String text) {
     return TOKEN.matcher(text).matches();
   }
 

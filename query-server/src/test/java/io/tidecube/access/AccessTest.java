@@ -77,6 +77,42 @@ class AccessTest {
   }
 
   @Test
+  void aSessionEndsWithTimeAPasswordOrSigningOutAndATokenWithNone() {
+    accounts.add("ann", Role.OPERATOR, "first password");
+    String token = accounts.addToken("ann").text();
+    String signedOut = accounts.startSession("ann").text();
+    String aging = accounts.startSession("ann").text();
+    accounts.endSession(signedOut);
+    accounts.endSession(token);
+    refused(ErrorCode.UNAUTHENTICATED, () -> access.withToken(signedOut));
+
+    clock.advance(Duration.ofHours(11));
+    String later = accounts.startSession("ann").text();
+    assertThat(access.withToken(aging).name()).isEqualTo("ann");
+    clock.advance(Duration.ofHours(1));
+    refused(ErrorCode.UNAUTHENTICATED, () -> access.withToken(aging));
+    assertThat(accounts.list().get(0).tokens()).hasSize(2);
+
+    assertThat(access.withToken(later).name()).isEqualTo("ann");
+    accounts.setPassword("ann", "second password");
+    refused(ErrorCode.UNAUTHENTICATED, () -> access.withToken(later));
+    assertThat(access.withToken(token).name()).isEqualTo("ann");
+  }
+
+  @Test
+  void aUserKeepsTheirFiftyNewestSessions() {
+    accounts.add("ann", Role.OPERATOR, "first password");
+    String oldest = accounts.startSession("ann").text();
+    for (int more = 0; more < 50; more++) {
+      assertThat(access.withToken(oldest).name()).isEqualTo("ann");
+      clock.advance(Duration.ofSeconds(1));
+      accounts.startSession("ann");
+    }
+    refused(ErrorCode.UNAUTHENTICATED, () -> access.withToken(oldest));
+    assertThat(accounts.list().get(0).tokens()).hasSize(50);
+  }
+
+  @Test
   void everyoneIsLocalUntilThereIsAUserAndNeverBeyondLoopback() {
     assertThat(access.withoutCredentials()).isEqualTo(Identity.LOCAL);
     assertThat(access.withPassword("ADMIN", "KYLIN", HERE)).isEqualTo(Identity.LOCAL);

@@ -3,6 +3,7 @@ package io.tidecube.catalog;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.Names;
 import io.tidecube.error.TidecubeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,6 +22,13 @@ public final class Users {
   /** Stands for every cube in a grant. */
   public static final String ALL_CUBES = "*";
 
+  /** Starts the id of a session: a token that ends by itself, and with its user's password. */
+  public static final String SESSION = "session-";
+
+  private static final Duration SESSION_LENGTH = Duration.ofHours(12);
+  private static final int MAX_SESSIONS = 50;
+  private static final String IS_SESSION = "id LIKE '" + SESSION + "%'";
+  private static final String HAS_ENDED = "(" + IS_SESSION + " AND created_at <= ?)";
   private static final String WITH_GRANTS =
       "SELECT users.*, cube FROM users LEFT JOIN"
           + " (SELECT * FROM grants UNION ALL SELECT * FROM lookup_grants) AS granted ON holder = name";
@@ -45,8 +53,8 @@ public final class Users {
   }
 
   public Optional<User> findByToken(String hash) {
-    return select(WITH_GRANTS + " WHERE name = (SELECT holder FROM tokens WHERE hash = ?)", hash)
-        .stream()
+    String holder = "SELECT holder FROM tokens WHERE hash = ? AND NOT " + HAS_ENDED;
+    return select(WITH_GRANTS + " WHERE name = (" + holder + ")", hash, lastEndedSession()).stream()
         .findFirst();
   }
 
@@ -92,11 +100,11 @@ public final class Users {
 
   public void setVerifier(String name, String verifier) {
     database.change(
-        transaction ->
-            transaction.update(
-                "UPDATE users SET verifier = ? WHERE name = ?",
-                verifier,
-                existing(transaction, name)));
+        transaction -> {
+          String user = existing(transaction, name);
+          transaction.update("UPDATE users SET verifier = ? WHERE name = ?", verifier, user);
+          transaction.update("DELETE FROM tokens WHERE holder = ? AND " + IS_SESSION, user);
+        });
   }
 
   public void setOperator(String name, boolean operator) {
@@ -194,15 +202,41 @@ public final class Users {
         });
   }
 
+  /** Makes room for a user's next session, at the cost of their oldest. */
+  public void dropOldSessions(String name) {
+    database.change(
+        transaction -> {
+          transaction.update("DELETE FROM tokens WHERE " + HAS_ENDED, lastEndedSession());
+          String sessions = "SELECT id FROM tokens WHERE holder = ? AND " + IS_SESSION;
+          transaction.texts(sessions + " ORDER BY created_at DESC", key(name)).stream()
+              .skip(MAX_SESSIONS - 1)
+              .forEach(id -> transaction.update("DELETE FROM tokens WHERE id = ?", id));
+        });
+  }
+
+  /** Leaves any other kind of token alone. */
+  public void endSession(String hash) {
+    database.change(
+        transaction ->
+            transaction.update("DELETE FROM tokens WHERE hash = ? AND " + IS_SESSION, hash));
+  }
+
+  private long lastEndedSession() {
+    return database.clock().instant().minus(SESSION_LENGTH).toEpochMilli();
+  }
+
   /** Everyone's tokens, oldest first. */
   public List<Token> tokens() {
     return database.lookUp(
         transaction ->
             transaction.query(
-                "SELECT id, holder, created_at FROM tokens ORDER BY created_at, id",
+                "SELECT id, holder, created_at FROM tokens WHERE NOT "
+                    + HAS_ENDED
+                    + " ORDER BY created_at, id",
                 row ->
                     new Token(
-                        row.getString(1), row.getString(2), Instant.ofEpochMilli(row.getLong(3)))));
+                        row.getString(1), row.getString(2), Instant.ofEpochMilli(row.getLong(3))),
+                lastEndedSession()));
   }
 
   public void removeToken(String name, String id) {
