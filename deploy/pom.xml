@@ -206,15 +206,11 @@
       <artifactId>swagger-parser-v3</artifactId>
       <version>2.1.49</version>
       <scope>test</scope>
-      <!-- A test's library must not choose the versions that ship. -->
+      <!-- It would choose the version of Guava that ships. -->
       <exclusions>
         <exclusion>
           <groupId>com.google.guava</groupId>
           <artifactId>guava</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.yaml</groupId>
-          <artifactId>snakeyaml</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
