@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open store. Safe for any number of threads and processes. Every method that returns normally
@@ -24,10 +25,20 @@ public final class Catalog implements AutoCloseable {
   private final Lookups lookups;
   private int holders = 1;
 
-  /** A catalog with connections of its own. Prefer {@link #open}. */
-  public Catalog(ConnectionSource connections, FileStore files, Clock clock) {
+  /**
+   * A catalog with connections of its own, which closes the files with itself. Prefer {@link
+   * #open}.
+   *
+   * @param clock null for the database's, by which processes agree on when a lease ends
+   */
+  public Catalog(ConnectionSource connections, FileStore files, @Nullable Clock clock) {
     this.files = files;
-    database = new Database(connections, clock);
+    try {
+      database = new Database(connections, clock);
+    } catch (RuntimeException failure) {
+      files.close();
+      throw failure;
+    }
     snapshots = new Snapshots(database);
     history = new QueryHistory(database);
     lookups = new Lookups(this, database);
@@ -41,8 +52,7 @@ public final class Catalog implements AutoCloseable {
     synchronized (SHARED) {
       Catalog catalog = SHARED.get(address);
       if (catalog == null) {
-        catalog =
-            new Catalog(address.catalog()::connect, address.files().open(), Clock.systemUTC());
+        catalog = new Catalog(address.catalog()::connect, address.files().open(), null);
         SHARED.put(address, catalog);
       } else {
         catalog.holders++;
@@ -178,5 +188,6 @@ public final class Catalog implements AutoCloseable {
     }
     history.flushOrLog();
     database.close();
+    files.close();
   }
 }

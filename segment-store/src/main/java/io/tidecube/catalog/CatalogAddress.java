@@ -52,14 +52,23 @@ public sealed interface CatalogAddress extends Serializable {
 
     @Override
     public Connection connect() throws SQLException {
-      Properties login = new Properties();
+      // The URL's own parameters take the place of these.
+      Properties settings = new Properties();
+      settings.setProperty("ApplicationName", "tidecube");
+      settings.setProperty("connectTimeout", "5");
+      settings.setProperty("socketTimeout", "10");
+      settings.setProperty("tcpKeepAlive", "true");
+      // A standby may not have the last commit yet.
+      settings.setProperty("targetServerType", "primary");
+      // The detail of an error can quote a row, such as a user's.
+      settings.setProperty("logServerErrorDetail", "false");
       if (user != null) {
-        login.setProperty("user", user);
+        settings.setProperty("user", user);
       }
       if (password != null) {
-        login.setProperty("password", password.reveal());
+        settings.setProperty("password", password.reveal());
       }
-      return new org.postgresql.Driver().connect(url, login);
+      return new org.postgresql.Driver().connect(url, settings);
     }
   }
 }

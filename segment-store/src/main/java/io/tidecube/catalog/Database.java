@@ -1,30 +1,25 @@
 package io.tidecube.catalog;
 
-import io.tidecube.error.ErrorCode;
-import io.tidecube.error.TidecubeException;
 import java.time.Clock;
-import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Runs transactions on pooled connections. Writes are serial, in every process together. */
 final class Database implements AutoCloseable {
-  private static final int MAX_IDLE_CONNECTIONS = 8;
-
-  private final ConnectionSource source;
+  private final Connections connections;
   private final Clock clock;
-  private final Deque<Transaction> idle = new ConcurrentLinkedDeque<>();
   private final ReentrantLock writing = new ReentrantLock(true);
   private final String storeId;
-  private volatile boolean closed;
 
-  Database(ConnectionSource source, Clock clock) {
-    this.source = source;
-    this.clock = clock;
+  /** Without a clock, transactions take their time from the database. */
+  Database(ConnectionSource source, @Nullable Clock clock) {
+    this.clock = clock == null ? Clock.systemUTC() : clock;
     try (Transaction first = new Transaction(source, clock)) {
       storeId = Schema.prepare(first);
+      connections =
+          new Connections(() -> new Transaction(source, clock), first.dialect().maxConnections());
     }
   }
 
@@ -38,28 +33,7 @@ final class Database implements AutoCloseable {
 
   /** Runs work that is a single statement. */
   <T> T lookUp(Function<Transaction, T> work) {
-    if (closed) {
-      throw new TidecubeException(
-          ErrorCode.UNAVAILABLE, "The server is stopping. Try again once it is back.");
-    }
-    Transaction pooled = idle.pollFirst();
-    Transaction transaction = pooled == null ? new Transaction(source, clock) : pooled;
-    boolean reusable = false;
-    try {
-      T result = work.apply(transaction);
-      reusable = idle.size() < MAX_IDLE_CONNECTIONS;
-      return result;
-    } finally {
-      if (reusable) {
-        idle.addFirst(transaction);
-      } else {
-        // This also rolls back whatever the work left open.
-        transaction.close();
-      }
-      if (closed) {
-        close();
-      }
-    }
+    return connections.run(System.nanoTime(), work);
   }
 
   /** Runs work that sees one state of the catalog throughout. */
@@ -84,14 +58,14 @@ final class Database implements AutoCloseable {
   }
 
   private <T> T write(Function<Transaction, T> work, Consumer<Transaction> ending) {
+    long asked = System.nanoTime();
     writing.lock();
     try {
-      return lookUp(
+      return connections.run(
+          asked,
           transaction -> {
             transaction.beginWrite();
-            // On a database that locks rows, this is what makes writers wait for each other.
-            if (transaction.update("UPDATE store SET version = version WHERE id = ?", storeId)
-                != 1) {
+            if (transaction.texts("SELECT id FROM store WHERE id = ?", storeId).isEmpty()) {
               throw new StopWritingException(
                   "The store was replaced by another. Restart this process.");
             }
@@ -115,9 +89,6 @@ final class Database implements AutoCloseable {
 
   @Override
   public void close() {
-    closed = true;
-    for (Transaction next = idle.poll(); next != null; next = idle.poll()) {
-      next.close();
-    }
+    connections.close();
   }
 }

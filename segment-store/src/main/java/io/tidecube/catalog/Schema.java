@@ -2,7 +2,10 @@ package io.tidecube.catalog;
 
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The catalog's tables, and the version of the whole stored format. */
@@ -83,9 +86,20 @@ final class Schema {
 
   private Schema() {}
 
+  /** Each table comes after those that it refers to. */
+  static List<String> tables() {
+    return Pattern.compile("CREATE TABLE IF NOT EXISTS (\\w+)")
+        .matcher(TABLES)
+        .results()
+        .map(table -> table.group(1))
+        .toList();
+  }
+
   /** Checks the format before it changes anything, creates what is missing, and gives the id. */
   static String prepare(Transaction connection) {
-    if (connection.hasTable("store")) {
+    List<String> present = connection.dialect().tables(connection);
+    List<String> taken = tables().stream().filter(present::contains).toList();
+    if (present.contains("store")) {
       int format =
           connection
               .first("SELECT format_version FROM store", row -> row.getInt(1))
@@ -96,10 +110,20 @@ final class Schema {
             "This store has format %s, and this Tidecube reads up to format %s. Run a newer Tidecube."
                 .formatted(format, FORMAT_VERSION));
       }
+    } else if (!taken.isEmpty()) {
+      throw new TidecubeException(
+          ErrorCode.CONFLICT,
+          "The catalog's database has tables of another program: %s. Give Tidecube an empty database, or an empty schema with ?currentSchema=NAME."
+              .formatted(String.join(", ", taken)));
     }
-    connection.letReadersRunBesideWriters();
-    connection.beginWrite();
-    Stream.of(TABLES.split(";", -1)).forEach(connection::execute);
+    if (taken.equals(tables())) {
+      Optional<String> id = connection.first("SELECT id FROM store", row -> row.getString(1));
+      if (id.isPresent()) {
+        return id.get();
+      }
+    }
+    String statements = connection.dialect().beginSchemaChange(connection, TABLES);
+    Stream.of(statements.split(";", -1)).forEach(connection::execute);
     connection.update(
         "INSERT INTO store SELECT ?, ?, 0 WHERE NOT EXISTS (SELECT 1 FROM store)",
         UUID.randomUUID().toString(),

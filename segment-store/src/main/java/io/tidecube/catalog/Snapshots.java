@@ -122,6 +122,10 @@ final class Snapshots {
 
   private static List<Segment> segments(
       Transaction transaction, String uuid, Cube cube, List<Segment> known) {
+    if (known.isEmpty()) {
+      List<Segment> all = Segments.all(transaction, uuid, cube);
+      return all.isEmpty() ? known : all.stream().sorted(BY_TIME).toList();
+    }
     Set<String> unread =
         new HashSet<>(transaction.texts("SELECT id FROM segments WHERE cube = ?", uuid));
     List<Segment> segments = new ArrayList<>();

@@ -2,6 +2,7 @@ package io.tidecube.catalog;
 
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -13,107 +14,158 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One connection, with its prepared statements. All that differs between databases is here. */
+/** One connection, with its prepared statements. */
 final class Transaction implements AutoCloseable {
   /** Reads the row that a result set is on. */
   interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
   }
 
+  private static final String SUCCESS = "00000";
   private static final Logger LOG = LoggerFactory.getLogger(Transaction.class);
 
   private final Connection connection;
-  private final Clock clock;
-  private final boolean sqlite;
+  private final @Nullable Clock clock;
+  private final Dialect dialect;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
+  private @Nullable Instant databaseTime;
+  private @Nullable SQLException failure;
+  private boolean answered;
+  private boolean begun;
 
-  Transaction(ConnectionSource source, Clock clock) {
+  /** Without a clock, the time is the database's. */
+  Transaction(ConnectionSource source, @Nullable Clock clock) {
     this.clock = clock;
     try {
       connection = source.open();
-      sqlite = connection.getMetaData().getDatabaseProductName().equals("SQLite");
-    } catch (SQLException failure) {
-      throw unavailable(failure);
+      dialect =
+          connection.getMetaData().getDatabaseProductName().equals("SQLite")
+              ? new SqliteDialect()
+              : new PostgresDialect();
+    } catch (SQLException refused) {
+      throw unavailable(refused);
     }
-    if (sqlite) {
-      try {
-        execute("PRAGMA busy_timeout = 30000");
-        execute("PRAGMA synchronous = FULL");
-        execute("PRAGMA foreign_keys = ON");
-        execute("PRAGMA journal_size_limit = 16777216");
-      } catch (TidecubeException failure) {
-        close();
-        throw failure;
-      }
+    try {
+      dialect.configure(this);
+    } catch (TidecubeException unfit) {
+      close();
+      throw unfit;
     }
   }
 
+  Dialect dialect() {
+    return dialect;
+  }
+
+  /** Readies the connection for its next user. */
+  void reset() {
+    databaseTime = null;
+    answered = false;
+    begun = false;
+  }
+
+  /** The database's clock is read once in a transaction. */
   Instant now() {
-    return Instant.ofEpochMilli(clock.millis());
-  }
-
-  boolean hasTable(String name) {
-    try (ResultSet tables =
-        connection.getMetaData().getTables(null, connection.getSchema(), name, null)) {
-      return tables.next();
-    } catch (SQLException failure) {
-      throw unavailable(failure);
+    if (clock != null) {
+      return Instant.ofEpochMilli(clock.millis());
     }
-  }
-
-  void letReadersRunBesideWriters() {
-    if (sqlite) {
-      execute("PRAGMA journal_mode = WAL");
+    if (databaseTime == null) {
+      databaseTime = dialect.now(this);
     }
+    return databaseTime;
   }
 
   void beginRead() {
-    execute(sqlite ? "BEGIN" : "BEGIN ISOLATION LEVEL REPEATABLE READ");
+    dialect.beginRead(this);
+    begun = true;
   }
 
   void beginWrite() {
-    execute(sqlite ? "BEGIN IMMEDIATE" : "BEGIN");
+    dialect.beginWrite(this);
+    begun = true;
   }
 
   void commit() {
     try (Statement statement = connection.createStatement()) {
       statement.execute("COMMIT");
-    } catch (SQLException failure) {
-      throw new CommitOutcomeUnknownException(failure);
+    } catch (SQLException unconfirmed) {
+      failure = unconfirmed;
+      throw new CommitOutcomeUnknownException(unconfirmed);
     }
   }
 
+  /** Rolls back after work that threw, and tells whether the connection can be used again. */
+  boolean recover() {
+    try {
+      if (failure == null && begun) {
+        execute("ROLLBACK");
+      }
+      return failure == null;
+    } catch (TidecubeException lost) {
+      return false;
+    }
+  }
+
+  /** Whether the first statement found the connection gone, as it is after a server's restart. */
+  boolean wasClosedWhileIdle() {
+    try {
+      return !answered && failure != null && !timedOut(failure) && connection.isClosed();
+    } catch (SQLException unknown) {
+      return false;
+    }
+  }
+
+  static boolean timedOut(SQLException failure) {
+    return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+        .anyMatch(SocketTimeoutException.class::isInstance);
+  }
+
   void execute(String sql) {
+    executeUnless(SUCCESS, sql);
+  }
+
+  /** False if it fails with this SQLSTATE. */
+  boolean executeUnless(String sqlState, String sql) {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
-    } catch (SQLException failure) {
-      throw unavailable(failure);
+      answered = true;
+      return true;
+    } catch (SQLException thrown) {
+      if (sqlState.equals(thrown.getSQLState())) {
+        return false;
+      }
+      throw failed(thrown);
     }
   }
 
   /** Gives the number of rows changed. An Instant is bound as milliseconds, an enum by name. */
   int update(String sql, @Nullable Object... arguments) {
     try {
-      return bind(sql, arguments).executeUpdate();
-    } catch (SQLException failure) {
-      throw unavailable(failure);
+      int changed = bind(sql, arguments).executeUpdate();
+      answered = true;
+      return changed;
+    } catch (SQLException thrown) {
+      throw failed(thrown);
     }
   }
 
   <T> List<T> query(String sql, RowReader<T> reader, @Nullable Object... arguments) {
     try (ResultSet rows = bind(sql, arguments).executeQuery()) {
+      answered = true;
       List<T> results = new ArrayList<>();
       while (rows.next()) {
         results.add(reader.read(rows));
       }
       return results;
-    } catch (SQLException failure) {
-      throw unavailable(failure);
+    } catch (SQLException thrown) {
+      throw failed(thrown);
     }
   }
 
@@ -137,18 +189,28 @@ final class Transaction implements AutoCloseable {
         argument = time.toEpochMilli();
       } else if (argument instanceof Enum<?> constant) {
         argument = constant.name();
+      } else if (argument instanceof String text) {
+        // PostgreSQL has no NUL in text. Text that must be kept exactly is stored as JSON or bytes.
+        argument = text.replace('\0', '\uFFFD');
       }
       statement.setObject(i + 1, argument);
     }
     return statement;
   }
 
-  private static TidecubeException unavailable(SQLException failure) {
+  private TidecubeException failed(SQLException thrown) {
+    failure = thrown;
+    return unavailable(thrown);
+  }
+
+  static TidecubeException unavailable(SQLException failure) {
+    String cause =
+        timedOut(failure)
+            ? "its server did not answer in time"
+            : String.valueOf(failure.getMessage()).replaceFirst("\\.$", "");
     return new TidecubeException(
         ErrorCode.UNAVAILABLE,
-        "The catalog failed: "
-            + failure.getMessage()
-            + ". Check its disk or server, and try again.",
+        "The catalog failed: " + cause + ". Check its disk or server, and try again.",
         failure);
   }
 
@@ -156,8 +218,8 @@ final class Transaction implements AutoCloseable {
   public void close() {
     try {
       connection.close();
-    } catch (SQLException failure) {
-      LOG.warn("Could not close a connection to the catalog", failure);
+    } catch (SQLException thrown) {
+      LOG.warn("Could not close a connection to the catalog", thrown);
     }
   }
 }

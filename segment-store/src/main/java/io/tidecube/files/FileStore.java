@@ -5,7 +5,8 @@ import java.util.List;
 
 /**
  * Immutable files under slash-separated relative paths. Every method throws {@link
- * UncheckedIOException} when the store fails.
+ * UncheckedIOException} when a disk fails or a file is missing or too short, and a {@link
+ * io.tidecube.error.TidecubeException} when a server cannot be used.
  */
 public interface FileStore extends AutoCloseable {
   /** A file, as {@link #list} gives it. */
@@ -22,6 +23,14 @@ public interface FileStore extends AutoCloseable {
 
   /** Every file at any depth below a folder, finished or not. */
   List<Entry> list(String folder);
+
+  /** Drops any local copy of a file that was found damaged, so that its repair will be seen. */
+  default void forget(String path) {}
+
+  /** The same files, read from where they are kept. It is closed along with this one. */
+  default FileStore uncached() {
+    return this;
+  }
 
   @Override
   default void close() {}

@@ -23,7 +23,8 @@ public sealed interface FilesAddress extends Serializable {
   record S3(S3Location location, S3Access access, @Nullable Cache cache) implements FilesAddress {
     @Override
     public FileStore open() {
-      throw new TidecubeException(ErrorCode.NOT_SUPPORTED, "S3 is not supported yet.");
+      S3FileStore files = new S3FileStore(new S3Objects(access), location);
+      return cache == null ? files : CachedFileStore.over(files, cache);
     }
   }
 

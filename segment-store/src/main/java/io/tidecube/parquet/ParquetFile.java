@@ -130,6 +130,7 @@ public final class ParquetFile {
   }
 
   private TidecubeException damaged(IOException cause) {
+    files.forget(file.path());
     String reason = cause instanceof EOFException ? "it is cut short" : cause.getMessage();
     return new TidecubeException(
         ErrorCode.CORRUPT_DATA,

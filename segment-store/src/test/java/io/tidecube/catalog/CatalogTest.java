@@ -14,6 +14,7 @@ import io.tidecube.segment.Segment;
 import io.tidecube.testing.FlakyStore;
 import io.tidecube.testing.TestClock;
 import io.tidecube.testing.TestCube;
+import io.tidecube.testing.TestDatabase;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,9 +34,14 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass
+@EnumSource(TestDatabase.class)
 class CatalogTest {
   private static final Instant NOW = Instant.parse("2026-03-10T12:00:00Z");
   private static final String FILE =
@@ -49,6 +55,7 @@ class CatalogTest {
       cuboids: {groups: [{mandatory: [shop]}]}
       """;
 
+  @Parameter TestDatabase database;
   @TempDir Path folder;
   private final TestClock clock = new TestClock(NOW);
   private FlakyStore store;
@@ -57,7 +64,7 @@ class CatalogTest {
 
   @BeforeEach
   void open() {
-    store = new FlakyStore(StoreAddress.local(folder.resolve("odd ?name=#%20")));
+    store = new FlakyStore(database.newStore(folder.resolve("odd ?name=#%20")));
     catalog = store.open(clock);
     sales = new TestCube(catalog, FILE);
   }
@@ -97,7 +104,7 @@ class CatalogTest {
 
   @Test
   void aSharedCatalogStaysOpenForItsLastUser() {
-    StoreAddress address = StoreAddress.local(folder.resolve("shared"));
+    StoreAddress address = database.newStore(folder.resolve("shared"));
     Catalog last = Catalog.open(address);
     try (Catalog first = Catalog.open(address)) {
       assertThat(first).isSameAs(last);
@@ -274,7 +281,7 @@ class CatalogTest {
     for (int i = 0; i < 3000; i++) {
       byte[] value = new byte[random.nextInt(2000)];
       random.nextBytes(value);
-      sent.add(new Reject(3, i, i % 2 == 0 ? null : new byte[i % 3], value, "reason é" + i));
+      sent.add(new Reject(3, i, i % 2 == 0 ? null : new byte[i % 3], value, "reason \0é" + i));
     }
     catalog
         .commits()
@@ -341,6 +348,23 @@ class CatalogTest {
         .containsExactly(
             new QueryHistory.Entry(recent, 1, 1, "recent", clock.instant()),
             new QueryHistory.Entry(old, 0.5, 4, "old", NOW));
+  }
+
+  @Test
+  void takesANulInAnyText() {
+    String uuid = sales.writer().cubeUuid();
+    Cuboid need = new Cuboid(TimeLevel.DAY, List.of(), sales.cube().measures());
+    catalog.history().record(uuid, need, "SELECT '\0'");
+    assertThat(catalog.history().entries(uuid).get(0).sampleSql()).isEqualTo("SELECT '\0'");
+    assertThat(catalog.users().find("a\0b")).isEmpty();
+    assertThatThrownBy(() -> catalog.jobs().get("\0")).hasMessageContaining("There is no job");
+    assertThatThrownBy(() -> catalog.cubes().drop("sales\0")).hasMessageContaining("no cube");
+    String lease = catalog.leases().take();
+    Job job = catalog.jobs().submitUnder(lease, "sales", Job.Request.OPTIMIZE);
+    catalog.jobs().finish(job.id(), lease, "bad \0 row");
+    assertThat(catalog.jobs().get(job.id()).error()).isEqualTo("bad \uFFFD row");
+    catalog.cubes().fail(sales.writer(), "bad \0 record");
+    assertThat(sales.snapshot().state().error()).isEqualTo("bad \uFFFD record");
   }
 
   @Test

@@ -12,6 +12,7 @@ import io.tidecube.segment.Clipping;
 import io.tidecube.segment.Level;
 import io.tidecube.segment.Segment;
 import io.tidecube.testing.TestCube;
+import io.tidecube.testing.TestDatabase;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -19,10 +20,15 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Refreshes as jobs of different processes would run them: at once, and in any order. */
+@ParameterizedClass
+@EnumSource(TestDatabase.class)
 class CutsTest {
   private static final Instant TEN = Instant.parse("2024-01-02T10:00:00Z");
   private static final Instant ELEVEN = TEN.plusSeconds(3600);
@@ -31,12 +37,13 @@ class CutsTest {
   private static final String FILE =
       "{name: t, source: {topic: t}, time: {column: ts, grain: hour}, columns: {u: varchar}, measures: [count_distinct(u)]}";
 
+  @Parameter TestDatabase database;
   private Catalog catalog;
   private TestCube cube;
 
   @BeforeEach
   void open(@TempDir Path folder) {
-    catalog = Catalog.open(StoreAddress.local(folder));
+    catalog = Catalog.open(database.newStore(folder));
     cube = new TestCube(catalog, FILE);
     commit();
   }

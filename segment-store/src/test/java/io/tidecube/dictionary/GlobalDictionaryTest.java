@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.DictionaryFile;
 import io.tidecube.catalog.StopWritingException;
-import io.tidecube.catalog.StoreAddress;
 import io.tidecube.catalog.Writer;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
@@ -18,6 +17,7 @@ import io.tidecube.error.TidecubeException;
 import io.tidecube.parquet.ParquetFile;
 import io.tidecube.parquet.StoredFile;
 import io.tidecube.testing.FlakyStore;
+import io.tidecube.testing.TestDatabase;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -37,9 +37,14 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@ParameterizedClass
+@EnumSource(TestDatabase.class)
 class GlobalDictionaryTest {
   private static final String CUBE =
       """
@@ -50,6 +55,7 @@ class GlobalDictionaryTest {
       measures: [count_distinct(v)]
       """;
 
+  @Parameter TestDatabase database;
   @TempDir Path folder;
   private FlakyStore store;
   private Catalog catalog;
@@ -57,7 +63,7 @@ class GlobalDictionaryTest {
   private Field field;
 
   private void create(String type) {
-    store = new FlakyStore(StoreAddress.local(folder));
+    store = new FlakyStore(database.newStore(folder));
     catalog = store.open(Clock.systemUTC());
     writer = catalog.cubes().startWriter(catalog.cubes().apply(CUBE.formatted(type)).uuid());
     field = writer.cube().distinctFields().get(0);
