@@ -8,24 +8,31 @@ import io.tidecube.column.ColumnBuilder;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.LongColumn;
 import io.tidecube.column.LongDictionary;
+import io.tidecube.column.RecentCodes;
 import io.tidecube.column.ValueDictionary;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 
 /** Collects one column of a batch: plain, or coded through a dictionary of the batch's own. */
 final class ColumnSink {
+  private static final int MANY_VALUES = 512;
+
   private final boolean coded;
   private final boolean heldAsBytes;
   private final LongColumn.Builder longs;
   private final BytesColumn.Builder texts;
   private final LongDictionary longCodes = new LongDictionary();
   private final BytesDictionary textCodes = new BytesDictionary();
+  private final RecentCodes recentTexts;
   private final IntArrayList codes;
+  private long lastLong;
+  private int lastLongCode = -1;
 
   ColumnSink(ColumnType type, boolean coded, int expectedRows) {
     this.coded = coded;
     heldAsBytes = type.heldAsBytes();
     longs = new LongColumn.Builder(coded || heldAsBytes ? 0 : expectedRows);
     texts = new BytesColumn.Builder(coded || !heldAsBytes ? 0 : expectedRows);
+    recentTexts = new RecentCodes(textCodes, coded && heldAsBytes ? expectedRows : 0);
     codes = new IntArrayList(coded ? expectedRows : 0);
   }
 
@@ -34,7 +41,7 @@ final class ColumnSink {
     if (!heldAsBytes) {
       add(value.number);
     } else if (coded) {
-      codes.add(textCodes.codeOf(bytes.bytes, bytes.from, bytes.to));
+      codes.add(recentTexts.codeOf(bytes.bytes, bytes.from, bytes.to));
     } else {
       texts.add(bytes.bytes, bytes.from, bytes.to);
     }
@@ -42,7 +49,11 @@ final class ColumnSink {
 
   void add(long value) {
     if (coded) {
-      codes.add(longCodes.codeOf(value));
+      if (value != lastLong || lastLongCode < 0) {
+        lastLong = value;
+        lastLongCode = longCodes.codeOf(value);
+      }
+      codes.add(lastLongCode);
     } else {
       longs.add(value);
     }
@@ -54,6 +65,11 @@ final class ColumnSink {
     } else {
       builder().addNull();
     }
+  }
+
+  /** Whether so few values recur that coding them for one batch costs more than it saves. */
+  boolean seldomRepeats() {
+    return coded && dictionary().size() > Math.max(MANY_VALUES, codes.size() / 4);
   }
 
   Column build() {

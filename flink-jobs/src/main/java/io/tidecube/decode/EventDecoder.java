@@ -38,7 +38,9 @@ public final class EventDecoder {
   private final Consumer<Slot> readForFilter = this::readForFilter;
   private final Slot[] declared;
   private final Slot[] kept;
-  private final Set<Field> keys = new HashSet<>();
+
+  /** The keys, but for those that have proved to have many values. */
+  private final Set<Field> coded = new HashSet<>();
 
   /** The time's sink, then one for each kept column. Empty between batches. */
   private ColumnSink[] sinks = {};
@@ -96,7 +98,7 @@ public final class EventDecoder {
             .filter(needed::contains)
             .map(flattening::slotOf)
             .toArray(Slot[]::new);
-    cube.roots().forEach(root -> keys.addAll(root.keys()));
+    cube.roots().forEach(root -> coded.addAll(root.keys()));
   }
 
   /** A decoder of the records of the cube's topic, which leaves out those before its cutover. */
@@ -279,7 +281,7 @@ public final class EventDecoder {
     sinks[0] = new ColumnSink(ColumnType.TIMESTAMP, true, expectedRows);
     for (int i = 0; i < kept.length; i++) {
       Field field = kept[i].field;
-      sinks[i + 1] = new ColumnSink(field.type(), keys.contains(field), expectedRows);
+      sinks[i + 1] = new ColumnSink(field.type(), coded.contains(field), expectedRows);
     }
   }
 
@@ -288,6 +290,9 @@ public final class EventDecoder {
     Map<Integer, Column> values = new HashMap<>();
     for (int i = 0; i < sinks.length; i++) {
       values.put(i == 0 ? Field.TIME_ID : kept[i - 1].field.id(), sinks[i].build());
+      if (i > 0 && sinks[i].seldomRepeats()) {
+        coded.remove(kept[i - 1].field);
+      }
     }
     Decoded decoded =
         flattening.finish(new Events(rows, values, Map.of()), pastRetention, filtered);

@@ -53,7 +53,7 @@ final class ByteRanges {
   }
 
   /** The first {@code length} bytes at a position, or the first eight, padded with zeros. */
-  private static long word(byte[] bytes, int from, int length) {
+  static long word(byte[] bytes, int from, int length) {
     if (from <= bytes.length - Long.BYTES) {
       return (long) WORDS.get(bytes, from) & MASKS[Long.BYTES + length];
     }

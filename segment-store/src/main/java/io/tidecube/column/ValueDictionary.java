@@ -1,7 +1,14 @@
 package io.tidecube.column;
 
+import java.util.Arrays;
+
 /** Gives each distinct value, NULL included, a dense code in order of first appearance. */
 public abstract sealed class ValueDictionary permits LongDictionary, BytesDictionary {
+  /** About how many values stay in the processor's cache. */
+  private static final int CACHED_VALUES = 1 << 14;
+
+  private static final int ROWS_PER_SEARCH = 256;
+
   private int nullCode = -1;
 
   public static ValueDictionary of(ColumnType type) {
@@ -43,6 +50,8 @@ public abstract sealed class ValueDictionary permits LongDictionary, BytesDictio
         }
         codes[i] = known[entry] - 1;
       }
+    } else if (size() > CACHED_VALUES && column.plain().nulls() == null) {
+      codesOfMany(column.plain(), rows, codes);
     } else {
       PlainColumn plain = column.plain();
       for (int i = 0; i < codes.length; i++) {
@@ -50,6 +59,17 @@ public abstract sealed class ValueDictionary permits LongDictionary, BytesDictio
       }
     }
     return codes;
+  }
+
+  /** Finds known values a few hundred at a time, so that their cache misses overlap. */
+  private void codesOfMany(PlainColumn column, int[] rows, int[] codes) {
+    for (int from = 0; from < codes.length; from += ROWS_PER_SEARCH) {
+      int[] some = Arrays.copyOfRange(rows, from, Math.min(codes.length, from + ROWS_PER_SEARCH));
+      int[] found = find(column, new Selection(some, some.length));
+      for (int i = 0; i < some.length; i++) {
+        codes[from + i] = found[i] >= 0 ? found[i] : codeOfValue(column, some[i]);
+      }
+    }
   }
 
   /** The code of each selected row, or -1 where its value has none. No row may be NULL. */
