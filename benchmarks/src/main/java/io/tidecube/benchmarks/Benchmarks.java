@@ -18,8 +18,7 @@ import picocli.CommandLine.ScopeType;
     sortOptions = false,
     usageHelpWidth = 100,
     subcommands = {
-      IngestionBenchmark.class,
-      QueryBenchmark.class,
+      Comparison.class,
       FreshnessBenchmark.class,
       MemoryBenchmark.class,
       TopNBenchmark.class

@@ -16,16 +16,27 @@ import java.util.stream.Collectors;
  * ClickHouse, embedded in Node.js by the chdb package. Its script creates a table named like the
  * cube and the views on it, and then has one SELECT for each of the workload's queries.
  */
-final class ClickHouse implements Engine {
+final class ClickHouse implements Peer {
   private static final String PACKAGE = "chdb@3.4.0";
   private static final JsonMapper JSON =
       JsonMapper.builder().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
 
+  private final Workload workload;
   private final Child node;
+  private final List<String> schema;
   private final List<String> queries;
 
-  private ClickHouse(Workload workload, Path data, List<String> queries) throws Exception {
-    this.queries = queries;
+  ClickHouse(Workload workload, String statements) throws Exception {
+    this.workload = workload;
+    Map<Boolean, List<String>> isQuery =
+        Workload.statements(statements).stream()
+            .collect(Collectors.partitioningBy(sql -> sql.matches("(?is)(SELECT|WITH)\\b.*")));
+    queries = requireNonNull(isQuery.get(true));
+    schema = requireNonNull(isQuery.get(false));
+    if (queries.size() != workload.queries().size()) {
+      throw new IllegalArgumentException("The ClickHouse script needs one SELECT for each query.");
+    }
+    Path data = workload.emptyFolder("clickhouse");
     Path home = workload.once(PACKAGE, folder -> install(workload, folder));
     Path script =
         Files.writeString(home.resolve("clickhouse.js"), Workload.text(null, "clickhouse.js"));
@@ -41,26 +52,6 @@ final class ClickHouse implements Engine {
             + cores);
     run("CREATE DATABASE IF NOT EXISTS benchmark");
     run("USE benchmark");
-  }
-
-  static ClickHouse loaded(Workload workload, String script) throws Exception {
-    Map<Boolean, List<String>> isQuery =
-        Workload.statements(script).stream()
-            .collect(Collectors.partitioningBy(sql -> sql.matches("(?is)(SELECT|WITH)\\b.*")));
-    List<String> queries = requireNonNull(isQuery.get(true));
-    List<String> schema = requireNonNull(isQuery.get(false));
-    if (queries.size() != workload.queries().size()) {
-      throw new IllegalArgumentException("The ClickHouse script needs one SELECT for each query.");
-    }
-    Path data =
-        workload.once(
-            workload.nameFor("clickhouse", schema.toString()),
-            folder -> {
-              try (ClickHouse loading = new ClickHouse(workload, folder, queries)) {
-                loading.load(workload, schema);
-              }
-            });
-    return new ClickHouse(workload, data, queries);
   }
 
   private static void install(Workload workload, Path folder) throws IOException {
@@ -80,7 +71,8 @@ final class ClickHouse implements Engine {
     }
   }
 
-  private void load(Workload workload, List<String> schema) throws Exception {
+  @Override
+  public Loading load() throws Exception {
     for (String statement : schema) {
       run(statement);
     }
@@ -97,9 +89,7 @@ final class ClickHouse implements Engine {
         run("SELECT DISTINCT table FROM system.parts WHERE database = currentDatabase()").rows()) {
       run("OPTIMIZE TABLE `" + table.get(0) + "` FINAL");
     }
-    Benchmarks.print(
-        "ClickHouse loaded the file in %.1f s, or %.1f s with OPTIMIZE",
-        inserting, Benchmarks.secondsSince(start));
+    return new Loading(inserting, Benchmarks.secondsSince(start));
   }
 
   private Answer run(String sql) throws IOException {

@@ -16,8 +16,28 @@ import java.util.Properties;
 import java.util.stream.Collectors;
 
 /** DuckDB in this process, with the raw events in one table. It runs the queries as they are. */
-record DuckDb(Path file, Connection connection, List<String> queries) implements Engine {
-  static DuckDb loaded(Workload workload) throws Exception {
+final class DuckDb implements Peer {
+  private final Workload workload;
+  private final Path file;
+  private final Connection connection;
+  private final List<String> queries;
+
+  DuckDb(Workload workload) throws IOException, SQLException {
+    this.workload = workload;
+    queries = workload.queries();
+    file = workload.emptyFolder("duckdb").resolve("events.duckdb");
+    connection = connect(file);
+  }
+
+  /** Opens a database that fetches nothing. */
+  static Connection connect(Path file) throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    return DriverManager.getConnection("jdbc:duckdb:" + file, settings);
+  }
+
+  @Override
+  public Loading load() throws Exception {
     Cube cube = workload.cube();
     String time = cube.time().field().name();
     String columns =
@@ -27,27 +47,14 @@ record DuckDb(Path file, Connection connection, List<String> queries) implements
     String load =
         "CREATE TABLE %1$s AS SELECT * REPLACE (epoch_ms(\"%2$s\") AS \"%2$s\") FROM read_json('%3$s', format = 'newline_delimited', columns = {'%2$s': 'bigint', %4$s})"
             .formatted(cube.name(), time, workload.events().toString().replace("'", "''"), columns);
-    Path data =
-        workload.once(
-            workload.nameFor("duckdb", load),
-            folder -> {
-              long start = System.nanoTime();
-              try (DuckDb loading = open(folder, List.of());
-                  Statement statement = loading.connection.createStatement()) {
-                statement.execute(load);
-                statement.execute(
-                    "CREATE MACRO approx_percentile(x, p) AS approx_quantile(x, p::FLOAT)");
-              }
-              Benchmarks.print("DuckDB loaded the file in %.1f s", Benchmarks.secondsSince(start));
-            });
-    return open(data, workload.queries());
-  }
-
-  private static DuckDb open(Path folder, List<String> queries) throws SQLException {
-    Properties settings = new Properties();
-    settings.setProperty("autoinstall_known_extensions", "false");
-    Path file = folder.resolve("events.duckdb");
-    return new DuckDb(file, DriverManager.getConnection("jdbc:duckdb:" + file, settings), queries);
+    long start = System.nanoTime();
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(load);
+      statement.execute("CREATE MACRO approx_percentile(x, p) AS approx_quantile(x, p::FLOAT)");
+      statement.execute("CHECKPOINT");
+    }
+    double seconds = Benchmarks.secondsSince(start);
+    return new Loading(seconds, seconds);
   }
 
   @Override

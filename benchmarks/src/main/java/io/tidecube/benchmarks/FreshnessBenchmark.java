@@ -36,7 +36,7 @@ final class FreshnessBenchmark implements Callable<Integer> {
   private static final long POLL_MILLIS = 10;
   private static final double PATIENCE_SECONDS = 120;
 
-  @Mixin Workload workload = new Workload();
+  @Mixin Workload workload;
 
   @Option(names = "--rate", paramLabel = "N", description = "Events per second.")
   int rate = 100_000;
@@ -57,6 +57,14 @@ final class FreshnessBenchmark implements Callable<Integer> {
   private record Sample(int partition, long offset, long dueNanos) {}
 
   private final Queue<Sample> unseen = new ConcurrentLinkedQueue<>();
+
+  FreshnessBenchmark() {
+    this(new Workload());
+  }
+
+  FreshnessBenchmark(Workload workload) {
+    this.workload = workload;
+  }
 
   @Override
   public Integer call() throws Exception {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidecube.client.ApiClient;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,11 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** {@code bin/tidecube serve} with its default settings, used through HTTP. */
 final class TidecubeProcess implements Engine {
-  private static final long POLL_MILLIS = 50;
+  private static final long POLL_MILLIS = 100;
+  private static final int SEND_BYTES = 1 << 18;
   private static final Duration STALL_LIMIT = Duration.ofMinutes(2);
 
   private final Workload workload;
@@ -109,7 +112,11 @@ final class TidecubeProcess implements Engine {
     api.upload(
         cubePath + "/backfill?wait=true&name=events.jsonl",
         "application/jsonl",
-        out -> Files.copy(file, out));
+        out -> {
+          try (InputStream events = Files.newInputStream(file)) {
+            IOUtils.copy(events, out, SEND_BYTES);
+          }
+        });
   }
 
   void requireCount(long events) throws IOException {

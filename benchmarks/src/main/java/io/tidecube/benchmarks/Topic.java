@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The workload's events on a broker in another process. They are produced once, and kept. */
-record Topic(Child broker, String address, long events) implements AutoCloseable {
+record Topic(Child broker, Path folder, String address, long events) implements AutoCloseable {
   private static final String COUNT_FILE = "events";
 
   static Topic preloaded(Workload workload) throws Exception {
@@ -31,7 +31,14 @@ record Topic(Child broker, String address, long events) implements AutoCloseable
             });
     Child broker = startBroker(workload, folder);
     return new Topic(
-        broker, broker.readLine(), Long.parseLong(Files.readString(folder.resolve(COUNT_FILE))));
+        broker,
+        folder,
+        broker.readLine(),
+        Long.parseLong(Files.readString(folder.resolve(COUNT_FILE))));
+  }
+
+  void readAhead() throws IOException {
+    Workload.readAhead(folder);
   }
 
   private static Child startBroker(Workload workload, Path folder) throws IOException {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.tidecube.cube.Cube;
 import io.tidecube.cube.CubeFile;
 import io.tidecube.demo.Shop;
+import io.tidecube.input.InputText;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -48,7 +49,7 @@ final class Workload {
   @Option(
       names = "--work",
       paramLabel = "DIR",
-      description = "Keeps events, topics, peers' data and logs between runs.")
+      description = "For the engines' data and logs. Events and topics are kept between runs.")
   private Path work = Benchmarks.root().resolve("benchmarks/target/work");
 
   /** Fills a folder. */
@@ -111,7 +112,26 @@ final class Workload {
   }
 
   BufferedReader readEvents() throws Exception {
-    return Files.newBufferedReader(events());
+    return InputText.open("The events", Files.newInputStream(events()), UTF_8).reader();
+  }
+
+  /** The same cube and queries on other events. */
+  Workload withEvents(Path file) {
+    Workload other = new Workload();
+    other.events = file;
+    other.cubeFile = cubeFile;
+    other.queries = queries;
+    other.work = work;
+    return other;
+  }
+
+  /** Brings a file, or those in a folder, into the page cache, so that all engines start alike. */
+  static void readAhead(Path input) throws IOException {
+    try (Stream<Path> below = Files.walk(input)) {
+      for (Path file : below.filter(Files::isRegularFile).toList()) {
+        Files.copy(file, OutputStream.nullOutputStream());
+      }
+    }
   }
 
   /** A folder's name that changes whenever the events or the recipe for loading them do. */
