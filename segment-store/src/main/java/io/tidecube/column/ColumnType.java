@@ -34,6 +34,9 @@ public record ColumnType(Kind kind, int precision, int scale) implements Seriali
   public static final ColumnType TIMESTAMP = new ColumnType(Kind.TIMESTAMP, 0, 0);
   public static final ColumnType BINARY = new ColumnType(Kind.BINARY, 0, 0);
 
+  /** A measure's state that is a list of little-endian ints, and is never NULL. */
+  public static final ColumnType INTS = new ColumnType(Kind.BINARY, Integer.SIZE, 0);
+
   /** The families of types. */
   public enum Kind {
     /** UTF-8 bytes. */

@@ -222,9 +222,11 @@ public record Cube(
     List<Measure> baseMeasures = new ArrayList<>(measures);
     Map<List<Field>, Set<Measure>> totals = new LinkedHashMap<>();
     for (TopN top : topNs) {
+      // A key of many values is stored in far less space when rows are sorted by it first.
       List<Field> keys =
-          Stream.concat(dimensions.stream(), top.counter().counterKey().stream())
-              .distinct()
+          Stream.concat(
+                  top.counter().counterKey().stream().filter(key -> !dimensions.contains(key)),
+                  dimensions.stream())
               .toList();
       if (keys.size() == dimensions.size()) {
         continue;

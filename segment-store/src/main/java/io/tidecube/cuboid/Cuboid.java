@@ -61,6 +61,20 @@ public record Cuboid(TimeLevel level, List<Field> keys, List<Measure> measures)
     return columnsBefore(measures.indexOf(measure));
   }
 
+  /** Whether a column counts the values of a field, beside one that counts all events. */
+  public boolean isCountOfValues(int column) {
+    int first = 1 + keys.size();
+    for (Measure measure : measures) {
+      if (first == column) {
+        return measure.kind() == Measure.Kind.COUNT
+            && !measure.inputs().isEmpty()
+            && measures.contains(Measure.COUNT_ALL);
+      }
+      first += measure.state().size();
+    }
+    return false;
+  }
+
   public int columnCount() {
     return columnsBefore(measures.size());
   }

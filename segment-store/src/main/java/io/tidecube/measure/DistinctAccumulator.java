@@ -1,27 +1,22 @@
 package io.tidecube.measure;
 
-import io.tidecube.column.ByteReader;
 import io.tidecube.column.ByteWriter;
 import io.tidecube.column.Column;
 import io.tidecube.column.LongColumn;
 import io.tidecube.kernel.GroupedRows;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 
-/** An exact set of dictionary ids, stored as a {@link GapList} or, when large, a Roaring bitmap. */
-final class DistinctAccumulator extends GrowingAccumulator<IdBits> {
-  private static final int MIN_LIST_LIMIT = 512;
-  private static final int MIN_IDS_FOR_BITMAP = 4096;
-  private static final long BITS_FOR_FEW_GROUPS = 1 << 28;
+/** An exact set of dictionary ids, stored as {@link IdPages} says. */
+final class DistinctAccumulator extends GrowingAccumulator<IdPages> {
+  /** Too few for a dense page, so a state that stays a list is a plain {@link GapList}. */
+  private static final int LIST_LIMIT = IdPages.MAX_SPARSE_IDS / 4;
 
-  private int highestId;
-  private int groupCount;
+  private IdPages.@Nullable Workspace workspace;
 
   DistinctAccumulator() {
-    super(MIN_LIST_LIMIT);
+    super(LIST_LIMIT);
   }
 
   @Override
@@ -30,111 +25,55 @@ final class DistinctAccumulator extends GrowingAccumulator<IdBits> {
     LongColumn ids = (LongColumn) inputs.get(0).plain();
     for (int i = 0; i < rows.count(); i++) {
       if (!ids.isNull(rows.row(i))) {
-        putId(rows.group(i), (int) ids.values()[rows.row(i)]);
+        put(rows.group(i), (int) ids.values()[rows.row(i)]);
       }
-    }
-  }
-
-  private void putId(int group, int id) {
-    notice(group, id);
-    put(group, id);
-  }
-
-  /** A bit per id is fastest. A group gets that once its list is as large, or if groups are few. */
-  private void notice(int group, int id) {
-    if (id > highestId || group >= groupCount) {
-      highestId = Math.max(highestId, id);
-      groupCount = Math.max(groupCount, group + 1);
-      boolean few = (long) groupCount * highestId <= BITS_FOR_FEW_GROUPS;
-      listLimit = Math.max(MIN_LIST_LIMIT, highestId / (few ? 4096 : 96));
     }
   }
 
   @Override
-  void mergeList(int group, ByteReader in, int end) {
-    int id = -1;
-    while (in.position() < end && staysList(group, 1)) {
-      id += (int) in.readVarint();
-      putId(group, id);
-    }
-    if (in.position() < end) {
-      IdBits bits = fullForm(group);
-      while (in.position() < end) {
-        id += (int) in.readVarint();
-        bits.add(id);
-      }
-      notice(group, id);
-    }
-  }
-
-  @Override
-  void mergeFull(int group, ByteReader in, int end) {
-    ImmutableRoaringBitmap bitmap =
-        new ImmutableRoaringBitmap(ByteBuffer.wrap(in.array(), in.position(), end - in.position()));
-    notice(group, bitmap.last());
-    if (staysList(group, bitmap.getCardinality())) {
-      for (int id : bitmap.toArray()) {
-        put(group, id);
-      }
+  void mergeState(int group, byte[] state, int from, int to) {
+    if (staysList(group, (to - from) / Integer.BYTES)) {
+      putGaps(group, state, from, to);
     } else {
-      fullForm(group).addAll(bitmap);
+      fullForm(group).addStored(state, from, to);
     }
   }
 
   @Override
-  IdBits newFullForm() {
-    return new IdBits(highestId);
+  IdPages newFullForm() {
+    if (workspace == null) {
+      workspace = new IdPages.Workspace();
+    }
+    return new IdPages(workspace);
   }
 
   @Override
-  void addTo(IdBits full, long id) {
-    full.add((int) id);
+  void addTo(IdPages full, int id) {
+    full.add(id);
   }
 
   @Override
-  void addAll(IdBits full, IdBits other) {
+  void addAll(IdPages full, IdPages other) {
     full.addAll(other);
   }
 
   @Override
-  long bytesOf(IdBits full) {
+  long bytesOf(IdPages full) {
     return full.retainedBytes();
   }
 
   @Override
-  void writeList(long[] ids, int from, int to, ByteWriter out) {
-    if (to > from && suitsBitmap(to - from, ids[to - 1])) {
-      writeBitmap(finishList(ids, from, to).toBitmap(), out);
-    } else {
-      GapList.write(ids, from, to, out);
-    }
+  void writeList(int[] ids, int from, int to, ByteWriter out) {
+    GapList.write(ids, from, to, out);
   }
 
   @Override
-  void writeFull(IdBits full, ByteWriter out) {
-    RoaringBitmap bitmap = full.toBitmap();
-    if (suitsBitmap(bitmap.getCardinality(), bitmap.last())) {
-      writeBitmap(bitmap, out);
-    } else {
-      long[] ids = Arrays.stream(bitmap.toArray()).asLongStream().toArray();
-      GapList.write(ids, 0, ids.length, out);
-    }
-  }
-
-  /** A sparse bitmap would be mostly container headers. */
-  private static boolean suitsBitmap(int count, long highest) {
-    return count >= Math.max(MIN_IDS_FOR_BITMAP, highest / 4096);
-  }
-
-  private static void writeBitmap(RoaringBitmap bitmap, ByteWriter out) {
-    out.writeFixed(0, 1);
-    int size = bitmap.serializedSizeInBytes();
-    int offset = out.append(size);
-    bitmap.serialize(ByteBuffer.wrap(out.array(), offset, size));
+  void writeFull(IdPages full, ByteWriter out) {
+    full.write(out);
   }
 
   @Override
-  IdSet finishList(long[] ids, int from, int to) {
+  IdSet finishList(int[] ids, int from, int to) {
     return new IdSet() {
       @Override
       public long count() {
@@ -143,14 +82,15 @@ final class DistinctAccumulator extends GrowingAccumulator<IdBits> {
 
       @Override
       public RoaringBitmap toBitmap() {
-        return RoaringBitmap.bitmapOf(
-            Arrays.stream(ids, from, to).mapToInt(id -> (int) id).toArray());
+        RoaringBitmap bitmap = new RoaringBitmap();
+        bitmap.addN(ids, from, to - from);
+        return bitmap;
       }
     };
   }
 
   @Override
-  Object finishFull(IdBits full) {
+  Object finishFull(IdPages full) {
     return full;
   }
 }

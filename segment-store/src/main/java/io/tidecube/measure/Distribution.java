@@ -21,6 +21,10 @@ public final class Distribution {
   /** The bucket of the number 1, near which most data lies. */
   static final int ONE_BUCKET = ZERO_BUCKET + REACH;
 
+  static final int BUCKET_BITS = 18;
+  static final int BUCKET_MASK = (1 << BUCKET_BITS) - 1;
+  static final int LONG_COUNT = 1 << (Integer.SIZE - BUCKET_BITS);
+
   private final int[] buckets;
   private final long[] counts;
 
@@ -57,7 +61,6 @@ public final class Distribution {
     return null;
   }
 
-  /** Each bucket is a signed varint: twice the gap, plus one if a varint count follows. */
   void write(ByteWriter out) {
     int previous = ONE_BUCKET;
     for (int i = 0; i < buckets.length; i++) {
@@ -66,11 +69,12 @@ public final class Distribution {
     }
   }
 
+  /** One int: the count less one, above the gap. A count too large for that follows as a long. */
   static void writeBucket(int gap, long count, ByteWriter out) {
-    boolean counted = count > 1 || gap == 0;
-    out.writeSigned(gap * 2L + (counted ? 1 : 0));
-    if (counted) {
-      out.writeVarint(count);
+    out.writeFixed(
+        (Math.min(count, LONG_COUNT) - 1) << BUCKET_BITS | (gap & BUCKET_MASK), Integer.BYTES);
+    if (count >= LONG_COUNT) {
+      out.writeFixed(count, Long.BYTES);
     }
   }
 }

@@ -1,48 +1,42 @@
 package io.tidecube.measure;
 
-import static java.util.Objects.requireNonNull;
-
-import io.tidecube.column.ByteReader;
 import io.tidecube.column.ByteWriter;
 import io.tidecube.column.BytesColumn;
 import io.tidecube.column.Column;
+import io.tidecube.column.Ints;
 import io.tidecube.column.Selection;
 import io.tidecube.kernel.GroupedRows;
-import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.ints.IntArrays;
-import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A measure whose state is a set of entries, such as ids or sketch buckets.
+ * A measure whose state is a set of entries, such as ids or sketch buckets, and is stored as {@link
+ * ColumnType#INTS}.
  *
  * <p>Most groups hold very few, so entries go to one log that all groups share, with no object per
- * group. A group that outgrows {@link #listLimit} gets a full form {@code F} of its own. A stored
- * state is a list, in the subclass's encoding, or a zero byte followed by the full form.
+ * group. A group that outgrows the limit of a list gets a full form {@code F} of its own.
  */
 abstract class GrowingAccumulator<F> implements Accumulator {
   private static final int MIN_LOG_TO_SETTLE = 1 << 21;
-  private static final int MIN_ENTRIES_FOR_RADIX_SORT = 200;
+  private static final int MIN_ENTRIES_FOR_RADIX_SORT = 64;
 
+  private final int listLimit;
   private int[] logGroups = IntArrays.EMPTY_ARRAY;
-  private long[] log = LongArrays.EMPTY_ARRAY;
+  private int[] log = IntArrays.EMPTY_ARRAY;
   private int logSize;
   private int settledSize;
   private int groupCount;
 
-  /** Each group's entries in the log, or -1 once it has a full form. */
+  /** Each group's entries in the log, or the complement of its place among the full forms. */
   private int[] listSizes = IntArrays.EMPTY_ARRAY;
 
-  private final Int2ObjectOpenHashMap<F> fullForms = new Int2ObjectOpenHashMap<>();
-  private int lastFullGroup = -1;
-  private @Nullable F lastFullForm;
+  private final List<F> fullForms = new ArrayList<>();
 
   /** Where each group's entries start in the log, or null when it has changed since it settled. */
   private int @Nullable [] starts;
-
-  int listLimit;
 
   GrowingAccumulator(int listLimit) {
     this.listLimit = listLimit;
@@ -50,29 +44,26 @@ abstract class GrowingAccumulator<F> implements Accumulator {
 
   abstract F newFullForm();
 
-  abstract void addTo(F full, long entry);
+  abstract void addTo(F full, int entry);
 
   abstract void addAll(F full, F other);
 
   abstract long bytesOf(F full);
 
-  /** Merges the stored list that runs from the reader's position to {@code end}. */
-  abstract void mergeList(int group, ByteReader in, int end);
+  /** Merges a stored state, which may be empty. */
+  abstract void mergeState(int group, byte[] state, int from, int to);
 
-  abstract void mergeFull(int group, ByteReader in, int end);
+  /** Writes ascending entries. */
+  abstract void writeList(int[] entries, int from, int to, ByteWriter out);
 
-  /** Writes ascending entries. The first byte must not be zero. */
-  abstract void writeList(long[] entries, int from, int to, ByteWriter out);
-
-  /** Writes a group that has a full form: as a list, or as a zero byte and the form. */
   abstract void writeFull(F full, ByteWriter out);
 
-  abstract Object finishList(long[] entries, int from, int to);
+  abstract Object finishList(int[] entries, int from, int to);
 
   abstract Object finishFull(F full);
 
   /** The one entry that stands for two in ascending order, or -1 if they must stay apart. */
-  long combine(long entry, long next) {
+  int combine(int entry, int next) {
     return entry == next ? entry : -1;
   }
 
@@ -86,19 +77,35 @@ abstract class GrowingAccumulator<F> implements Accumulator {
     starts = null;
   }
 
-  /** Adds an entry, which is never negative. */
-  final void put(int group, long entry) {
+  /** Adds an entry, which is never -1. */
+  final void put(int group, int entry) {
     if (!staysList(group, 1)) {
       addTo(fullForm(group), entry);
       return;
     }
-    if (logSize == log.length) {
-      log = LongArrays.grow(log, logSize + 16);
-      logGroups = IntArrays.ensureCapacity(logGroups, log.length);
-    }
-    listSizes[group]++;
+    reserve(group, 1);
     logGroups[logSize] = group;
     log[logSize++] = entry;
+  }
+
+  /** Adds a {@link GapList} to a group for which {@link #staysList} holds. */
+  final void putGaps(int group, byte[] state, int from, int to) {
+    reserve(group, (to - from) / Integer.BYTES);
+    int size = logSize;
+    for (int at = from, entry = -1; at < to; at += Integer.BYTES) {
+      entry += Ints.get(state, at);
+      logGroups[size] = group;
+      log[size++] = entry;
+    }
+    logSize = size;
+  }
+
+  private void reserve(int group, int entries) {
+    if (log.length - logSize < entries) {
+      log = IntArrays.grow(log, Math.addExact(logSize, entries + 16));
+      logGroups = IntArrays.ensureCapacity(logGroups, log.length);
+    }
+    listSizes[group] += entries;
   }
 
   final boolean staysList(int group, int moreEntries) {
@@ -107,15 +114,15 @@ abstract class GrowingAccumulator<F> implements Accumulator {
 
   /** The group's full form, made on first use. Its logged entries follow when the log settles. */
   final F fullForm(int group) {
-    if (group != lastFullGroup) {
-      if (listSizes[group] >= 0) {
-        listSizes[group] = -1;
-        fullForms.put(group, newFullForm());
-      }
-      lastFullGroup = group;
-      lastFullForm = fullForms.get(group);
+    if (listSizes[group] >= 0) {
+      adopt(group, newFullForm());
     }
-    return requireNonNull(lastFullForm);
+    return fullForms.get(~listSizes[group]);
+  }
+
+  private void adopt(int group, F full) {
+    listSizes[group] = ~fullForms.size();
+    fullForms.add(full);
   }
 
   @Override
@@ -123,17 +130,9 @@ abstract class GrowingAccumulator<F> implements Accumulator {
     begin(rows);
     BytesColumn column = (BytesColumn) state.get(0).plain();
     int[] offsets = column.offsets();
-    ByteReader in = new ByteReader(column.data(), 0);
+    byte[] data = column.data();
     for (int i = 0; i < rows.count(); i++) {
-      int from = offsets[rows.row(i)];
-      int end = offsets[rows.row(i) + 1];
-      if (from < end && column.data()[from] == 0) {
-        in.seek(from + 1);
-        mergeFull(rows.group(i), in, end);
-      } else {
-        in.seek(from);
-        mergeList(rows.group(i), in, end);
-      }
+      mergeState(rows.group(i), data, offsets[rows.row(i)], offsets[rows.row(i) + 1]);
     }
   }
 
@@ -142,17 +141,16 @@ abstract class GrowingAccumulator<F> implements Accumulator {
   public final void mergeFrom(Accumulator other, GroupedRows groups) {
     begin(groups);
     GrowingAccumulator<F> source = (GrowingAccumulator<F>) other;
-    listLimit = Math.max(listLimit, source.listLimit);
-    source.fullForms.forEach(
-        (from, full) -> {
-          int group = groups.group(from);
-          if (listSizes[group] < 0) {
-            addAll(fullForm(group), full);
-          } else {
-            listSizes[group] = -1;
-            fullForms.put(group, full);
-          }
-        });
+    for (int from = 0; from < source.groupCount; from++) {
+      if (source.listSizes[from] < 0) {
+        int group = groups.group(from);
+        if (listSizes[group] < 0) {
+          addAll(fullForm(group), source.fullForm(from));
+        } else {
+          adopt(group, source.fullForm(from));
+        }
+      }
+    }
     for (int i = 0; i < source.logSize; i++) {
       put(groups.group(source.logGroups[i]), source.log[i]);
     }
@@ -184,8 +182,8 @@ abstract class GrowingAccumulator<F> implements Accumulator {
 
   @Override
   public final long retainedBytes() {
-    long bytes = (long) log.length * (Long.BYTES + Integer.BYTES) + listSizes.length * 8L;
-    for (F full : fullForms.values()) {
+    long bytes = ((long) log.length + listSizes.length) * 2 * Integer.BYTES;
+    for (F full : fullForms) {
       bytes += bytesOf(full);
     }
     return bytes;
@@ -200,7 +198,7 @@ abstract class GrowingAccumulator<F> implements Accumulator {
     for (int group = 0; group < groupCount; group++) {
       next[group + 1] = next[group] + Math.max(listSizes[group], 0);
     }
-    long[] grouped = new long[next[groupCount]];
+    int[] grouped = new int[next[groupCount]];
     for (int i = 0; i < logSize; i++) {
       int group = logGroups[i];
       if (listSizes[group] < 0) {
@@ -226,11 +224,11 @@ abstract class GrowingAccumulator<F> implements Accumulator {
     return next;
   }
 
-  private void relog(int group, long[] sorted, int from, int to) {
+  private void relog(int group, int[] sorted, int from, int to) {
     int start = logSize;
     for (int i = from; i < to; i++) {
-      long combined = i == from ? -1 : combine(log[logSize - 1], sorted[i]);
-      if (combined < 0) {
+      int combined = i == from ? -1 : combine(log[logSize - 1], sorted[i]);
+      if (combined == -1) {
         logGroups[logSize] = group;
         log[logSize++] = sorted[i];
       } else {
@@ -240,33 +238,39 @@ abstract class GrowingAccumulator<F> implements Accumulator {
     listSizes[group] = logSize - start;
   }
 
-  /** A least-significant-byte radix sort, which is several times faster on long lists of ids. */
-  private static void sort(long[] entries, int from, int to) {
+  /**
+   * A least-significant-byte radix sort, which is several times faster on long lists of ids. Its
+   * scratch space is the part of the log that is yet to be rewritten.
+   */
+  private void sort(int[] entries, int from, int to) {
     if (to - from < MIN_ENTRIES_FOR_RADIX_SORT) {
       if (to - from > 1) {
         Arrays.sort(entries, from, to);
       }
       return;
     }
-    long differing = 0;
+    int differing = 0;
     for (int i = from; i < to; i++) {
       differing |= entries[i] ^ entries[from];
     }
-    long[] sorted = new long[to - from];
-    for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+    for (int shift = 0; shift < Integer.SIZE; shift += Byte.SIZE) {
       if ((differing >>> shift & 0xFF) != 0) {
         int[] next = new int[257];
         for (int i = from; i < to; i++) {
-          next[(int) (entries[i] >>> shift & 0xFF) + 1]++;
+          next[digit(entries[i], shift) + 1]++;
         }
         for (int digit = 0; digit < 256; digit++) {
           next[digit + 1] += next[digit];
         }
         for (int i = from; i < to; i++) {
-          sorted[next[(int) (entries[i] >>> shift & 0xFF)]++] = entries[i];
+          log[from + next[digit(entries[i], shift)]++] = entries[i];
         }
-        System.arraycopy(sorted, 0, entries, from, sorted.length);
+        System.arraycopy(log, from, entries, from, to - from);
       }
     }
+  }
+
+  private static int digit(int entry, int shift) {
+    return (entry ^ Integer.MIN_VALUE) >>> shift & 0xFF;
   }
 }

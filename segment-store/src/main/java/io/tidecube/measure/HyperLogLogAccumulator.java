@@ -3,10 +3,10 @@ package io.tidecube.measure;
 import com.dynatrace.hash4j.distinctcount.HyperLogLog;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import io.tidecube.column.ByteReader;
 import io.tidecube.column.ByteWriter;
 import io.tidecube.column.BytesColumn;
 import io.tidecube.column.Column;
+import io.tidecube.column.Ints;
 import io.tidecube.column.LongColumn;
 import io.tidecube.column.PlainColumn;
 import io.tidecube.kernel.GroupedRows;
@@ -17,8 +17,9 @@ import java.util.List;
  * An approximate distinct count: HyperLogLog (Flajolet et al., 2007) with 2^precision registers of
  * six bits, and a standard error of 1.04 / sqrt(2^precision).
  *
- * <p>A small group is a {@link GapList} of 32-bit hash tokens. The estimate always comes from the
- * registers alone, so it depends neither on the form nor on the order of merges.
+ * <p>A small group is a {@link GapList} of 32-bit hash tokens, and a large one a 0 and its
+ * registers. The estimate always comes from the registers alone, so it depends neither on the form
+ * nor on the order of merges.
  */
 final class HyperLogLogAccumulator extends GrowingAccumulator<HyperLogLog> {
   private static final Hasher64 HASHER = Hashing.komihash5_0();
@@ -41,23 +42,21 @@ final class HyperLogLogAccumulator extends GrowingAccumulator<HyperLogLog> {
             values instanceof BytesColumn bytes
                 ? HASHER.hashBytesToLong(bytes.data(), bytes.offsets()[row], bytes.length(row))
                 : HASHER.hashLongToLong(((LongColumn) values).values()[row]);
-        put(rows.group(i), Integer.toUnsignedLong(HyperLogLog.computeToken(hash)));
+        put(rows.group(i), HyperLogLog.computeToken(hash));
       }
     }
   }
 
   @Override
-  void mergeList(int group, ByteReader in, int end) {
-    long token = -1;
-    while (in.position() < end) {
-      token += in.readVarint();
+  void mergeState(int group, byte[] state, int from, int to) {
+    if (from < to && Ints.get(state, from) == 0) {
+      fullForm(group).add(HyperLogLog.wrap(Arrays.copyOfRange(state, from + Integer.BYTES, to)));
+      return;
+    }
+    for (int at = from, token = -1; at < to; at += Integer.BYTES) {
+      token += Ints.get(state, at);
       put(group, token);
     }
-  }
-
-  @Override
-  void mergeFull(int group, ByteReader in, int end) {
-    fullForm(group).add(HyperLogLog.wrap(Arrays.copyOfRange(in.array(), in.position(), end)));
   }
 
   @Override
@@ -66,8 +65,8 @@ final class HyperLogLogAccumulator extends GrowingAccumulator<HyperLogLog> {
   }
 
   @Override
-  void addTo(HyperLogLog full, long token) {
-    full.addToken((int) token);
+  void addTo(HyperLogLog full, int token) {
+    full.addToken(token);
   }
 
   @Override
@@ -81,18 +80,18 @@ final class HyperLogLogAccumulator extends GrowingAccumulator<HyperLogLog> {
   }
 
   @Override
-  void writeList(long[] tokens, int from, int to, ByteWriter out) {
+  void writeList(int[] tokens, int from, int to, ByteWriter out) {
     GapList.write(tokens, from, to, out);
   }
 
   @Override
   void writeFull(HyperLogLog full, ByteWriter out) {
-    out.writeFixed(0, 1);
+    out.writeFixed(0, Integer.BYTES);
     out.write(full.getState(), 0, full.getState().length);
   }
 
   @Override
-  Object finishList(long[] tokens, int from, int to) {
+  Object finishList(int[] tokens, int from, int to) {
     HyperLogLog full = newFullForm();
     for (int i = from; i < to; i++) {
       addTo(full, tokens[i]);

@@ -90,7 +90,9 @@ public record Measure(Kind kind, List<Field> inputs, int parameter) implements S
               : List.of(
                   new StateColumn(
                       "", inputType().heldAsBytes() ? ColumnType.BINARY : ColumnType.DOUBLE));
-      default -> List.of(new StateColumn("", ColumnType.BINARY));
+      case COUNT_DISTINCT, APPROX_COUNT_DISTINCT, PERCENTILE ->
+          List.of(new StateColumn("", ColumnType.INTS));
+      case TOP_SUM, TOP_COUNT -> List.of(new StateColumn("", ColumnType.BINARY));
     };
   }
 

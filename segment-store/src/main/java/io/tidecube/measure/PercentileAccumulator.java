@@ -1,10 +1,10 @@
 package io.tidecube.measure;
 
-import io.tidecube.column.ByteReader;
 import io.tidecube.column.ByteWriter;
 import io.tidecube.column.BytesColumn;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
+import io.tidecube.column.Ints;
 import io.tidecube.column.LongColumn;
 import io.tidecube.column.PlainColumn;
 import io.tidecube.kernel.GroupedRows;
@@ -12,10 +12,11 @@ import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
 import java.util.Arrays;
 import java.util.List;
 
-/** Builds a {@link Distribution} per group. An entry is a bucket above a 32-bit count. */
+/** Builds a {@link Distribution} per group. An entry is a bucket above a small count. */
 final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap> {
   private static final int LIST_LIMIT = 256;
-  private static final long MAX_LISTED_COUNT = 0xFFFF_FFFFL;
+  private static final int COUNT_BITS = Integer.SIZE - 1 - Distribution.BUCKET_BITS;
+  private static final int MAX_LISTED_COUNT = (1 << COUNT_BITS) - 1;
 
   private final ColumnType type;
   private final double unit;
@@ -45,43 +46,40 @@ final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap
     return type.kind() == ColumnType.Kind.DOUBLE ? ColumnType.toDouble(held) : (double) held * unit;
   }
 
-  private static long entry(int bucket, long count) {
-    return (long) bucket << 32 | count;
+  private static int entry(int bucket, int count) {
+    return bucket << COUNT_BITS | count;
   }
 
-  private static int bucket(long entry) {
-    return (int) (entry >>> 32);
+  private static int bucket(int entry) {
+    return entry >>> COUNT_BITS;
   }
 
-  private static long count(long entry) {
+  private static int count(int entry) {
     return entry & MAX_LISTED_COUNT;
   }
 
   @Override
-  long combine(long entry, long next) {
+  int combine(int entry, int next) {
     return bucket(entry) == bucket(next) && count(entry) + count(next) <= MAX_LISTED_COUNT
         ? entry + count(next)
         : -1;
   }
 
   @Override
-  void mergeList(int group, ByteReader in, int end) {
-    int bucket = Distribution.ONE_BUCKET;
-    while (in.position() < end) {
-      long head = in.readSigned();
-      bucket += (int) (head >> 1);
-      long count = (head & 1) == 0 ? 1 : in.readVarint();
+  void mergeState(int group, byte[] state, int from, int to) {
+    for (int at = from, bucket = Distribution.ONE_BUCKET; at < to; at += Integer.BYTES) {
+      int stored = Ints.get(state, at);
+      bucket = (bucket + stored) & Distribution.BUCKET_MASK;
+      int count = (stored >>> Distribution.BUCKET_BITS) + 1;
       if (count <= MAX_LISTED_COUNT) {
         put(group, entry(bucket, count));
-      } else {
+      } else if (count < Distribution.LONG_COUNT) {
         fullForm(group).addTo(bucket, count);
+      } else {
+        fullForm(group).addTo(bucket, Ints.pair(state, at + Integer.BYTES));
+        at += Long.BYTES;
       }
     }
-  }
-
-  @Override
-  void mergeFull(int group, ByteReader in, int end) {
-    throw new IllegalStateException("A distribution is always stored as a list");
   }
 
   @Override
@@ -90,7 +88,7 @@ final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap
   }
 
   @Override
-  void addTo(Int2LongOpenHashMap full, long entry) {
+  void addTo(Int2LongOpenHashMap full, int entry) {
     full.addTo(bucket(entry), count(entry));
   }
 
@@ -105,7 +103,7 @@ final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap
   }
 
   @Override
-  void writeList(long[] entries, int from, int to, ByteWriter out) {
+  void writeList(int[] entries, int from, int to, ByteWriter out) {
     int previous = Distribution.ONE_BUCKET;
     for (int i = from; i < to; i++) {
       Distribution.writeBucket(bucket(entries[i]) - previous, count(entries[i]), out);
@@ -119,10 +117,10 @@ final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap
   }
 
   @Override
-  Distribution finishList(long[] entries, int from, int to) {
+  Distribution finishList(int[] entries, int from, int to) {
     return new Distribution(
-        Arrays.stream(entries, from, to).mapToInt(PercentileAccumulator::bucket).toArray(),
-        Arrays.stream(entries, from, to).map(PercentileAccumulator::count).toArray());
+        Arrays.stream(entries, from, to).map(PercentileAccumulator::bucket).toArray(),
+        Arrays.stream(entries, from, to).mapToLong(PercentileAccumulator::count).toArray());
   }
 
   @Override

@@ -6,11 +6,11 @@ import io.tidecube.column.BytesColumn;
 import io.tidecube.column.CodedColumn;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
+import io.tidecube.column.LongColumn;
 import io.tidecube.column.PlainColumn;
 import io.tidecube.column.Selection;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
@@ -27,7 +27,7 @@ final class ChunkReader {
     if (header.getType() == PageType.DICTIONARY_PAGE) {
       int entries = header.getDictionary_page_header().getNum_values();
       ByteReader data = decompress(Util.readPageHeader(pages), chunk, pages);
-      boolean[] nulls = Runs.readPresence(rows, data);
+      boolean[] nulls = Runs.readLevels(rows, data);
       PlainColumn dictionary = PhysicalTypes.readPlain(type, entries, nulls != null, page);
       if (page.position() != page.array().length) {
         throw new IOException("a dictionary page has the wrong number of values");
@@ -39,16 +39,37 @@ final class ChunkReader {
       return new CodedColumn(
           rows, nulls == null ? codes : spread(codes, nulls, entries), dictionary);
     }
-    boolean[] nulls = Runs.readPresence(rows, page);
-    int count = present(rows, nulls);
-    if (header.getData_page_header().getEncoding() == Encoding.DELTA_LENGTH_BYTE_ARRAY) {
-      return new BytesColumn(
-          rows, page.array(), spreadOffsets(Runs.readOffsets(page), nulls), nulls);
+    if (type.equals(ColumnType.INTS)) {
+      return IntLists.read(rows, header.getData_page_header().getNum_values(), page);
     }
-    PlainColumn values = PhysicalTypes.readPlain(type, count, nulls != null, page);
-    return nulls == null
-        ? values
-        : values.take(new Selection(spread(Selection.all(count).rows(), nulls, count), rows));
+    boolean[] nulls = Runs.readLevels(rows, page);
+    int count = present(rows, nulls);
+    return switch (header.getData_page_header().getEncoding()) {
+      case DELTA_LENGTH_BYTE_ARRAY ->
+          new BytesColumn(rows, page.array(), spreadOffsets(Runs.readOffsets(page), nulls), nulls);
+      case DELTA_BYTE_ARRAY -> {
+        CodedColumn texts = Prefixes.read(count, nulls != null, page);
+        int nullCode = texts.dictionary().size() - 1;
+        yield nulls == null
+            ? texts
+            : new CodedColumn(rows, spread(texts.codes(), nulls, nullCode), texts.dictionary());
+      }
+      case BYTE_STREAM_SPLIT -> {
+        long[] values = Planes.readLongs(count, PhysicalTypes.integerWidth(type), page);
+        yield new LongColumn(
+            rows, nulls == null ? values : positions(count, nulls).gather(values), nulls);
+      }
+      case PLAIN -> {
+        PlainColumn values = PhysicalTypes.readPlain(type, count, nulls != null, page);
+        yield nulls == null ? values : values.take(positions(count, nulls));
+      }
+      default -> throw new IOException("a page has an unknown encoding");
+    };
+  }
+
+  /** Each row's place among the values, or for a NULL the place after them. */
+  private static Selection positions(int count, boolean[] nulls) {
+    return new Selection(spread(Selection.all(count).rows(), nulls, count), nulls.length);
   }
 
   private static ByteReader decompress(PageHeader header, byte[] chunk, ByteArrayInputStream pages)
@@ -59,7 +80,12 @@ final class ChunkReader {
     if (ParquetFile.checksum(chunk, offset, length) != header.getCrc()) {
       throw new IOException("a page does not match its checksum");
     }
-    byte[] page = new byte[Math.toIntExact(Zstd.getFrameContentSize(chunk, offset, length))];
+    long size = 0;
+    for (int at = offset, end = offset + length; at < end; ) {
+      size += Zstd.getFrameContentSize(chunk, at, end - at);
+      at += Math.toIntExact(Zstd.findFrameCompressedSize(chunk, at, end - at));
+    }
+    byte[] page = new byte[Math.toIntExact(size)];
     Zstd.decompressByteArray(page, 0, page.length, chunk, offset, length);
     return new ByteReader(page, 0);
   }

@@ -1,8 +1,5 @@
 package io.tidecube.parquet;
 
-import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdCompressCtx;
-import io.tidecube.column.ByteWriter;
 import io.tidecube.column.BytesColumn;
 import io.tidecube.column.CodedColumn;
 import io.tidecube.column.Column;
@@ -11,15 +8,11 @@ import io.tidecube.column.Field;
 import io.tidecube.column.LongColumn;
 import io.tidecube.column.PlainColumn;
 import io.tidecube.column.Selection;
-import it.unimi.dsi.fastutil.bytes.ByteArrays;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
-import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -28,19 +21,18 @@ import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes a column as one chunk: a data page, after a dictionary page where that pays. */
 final class ChunkWriter implements AutoCloseable {
-  private static final int ZSTD_LEVEL = 1;
-  private static final int MAX_CODED_RANGE = 1 << 16;
+  /** Codes of two bytes would take more than the numbers' own {@link Planes}. */
+  private static final int MAX_CODED_RANGE = 1 << 8;
 
-  private final ZstdCompressCtx compressor = new ZstdCompressCtx().setLevel(ZSTD_LEVEL);
-  private final ByteWriter page = new ByteWriter(1024);
+  private final Page page = new Page();
   private final ByteArrayOutputStream chunk = new ByteArrayOutputStream();
-  private byte[] compressed = ByteArrays.EMPTY_ARRAY;
   private long uncompressedBytes;
 
   /** Writes a column of at least one row, and describes it as if it began the file. */
@@ -48,41 +40,34 @@ final class ChunkWriter implements AutoCloseable {
     chunk.reset();
     uncompressedBytes = 0;
     ColumnType type = field.type();
-    Column shaped = shape(type, column);
     ColumnMetaData metadata = new ColumnMetaData();
-    PlainColumn distinct;
+    int slots = column.size();
     Encoding encoding;
-    if (shaped instanceof CodedColumn coded) {
-      distinct = withoutNulls(coded.dictionary());
-      PhysicalTypes.writePlain(type, distinct, page);
-      writePage(
-          new PageHeader(PageType.DICTIONARY_PAGE, 0, 0)
-              .setDictionary_page_header(
-                  new DictionaryPageHeader(distinct.size(), Encoding.PLAIN)));
-      metadata.setDictionary_page_offset(0);
-      encoding = Encoding.RLE_DICTIONARY;
-      writeCodes(coded, distinct.size());
+    if (type.equals(ColumnType.INTS)) {
+      slots = IntLists.write((BytesColumn) column.plain(), page);
+      encoding = Encoding.BYTE_STREAM_SPLIT;
     } else {
-      distinct = withoutNulls(shaped.plain());
-      Runs.writePresence(
-          column.size(), distinct.size() == column.size() ? null : shaped.plain().nulls(), page);
-      encoding = writeValues(type, distinct);
+      Column shaped = shape(type, column);
+      encoding =
+          shaped instanceof CodedColumn coded
+              ? writeCoded(type, coded, metadata)
+              : writePlain(type, shaped.plain(), metadata);
     }
     metadata.setData_page_offset(chunk.size());
-    writePage(
-        new PageHeader(PageType.DATA_PAGE, 0, 0)
-            .setData_page_header(
-                new DataPageHeader(column.size(), encoding, Encoding.RLE, Encoding.RLE)));
+    uncompressedBytes +=
+        page.writeTo(
+            chunk,
+            new PageHeader(PageType.DATA_PAGE, 0, 0)
+                .setData_page_header(
+                    new DataPageHeader(slots, encoding, Encoding.RLE, Encoding.RLE)));
     chunk.writeTo(out);
-    if (PhysicalTypes.of(type) == Type.INT64 && distinct.size() > 0) {
-      metadata.setStatistics(statistics((LongColumn) distinct));
-    }
     return metadata
         .setType(PhysicalTypes.of(type))
         .setEncodings(Stream.of(Encoding.PLAIN, Encoding.RLE, encoding).distinct().toList())
-        .setPath_in_schema(List.of(field.name()))
+        .setPath_in_schema(
+            PhysicalTypes.describe(field).stream().map(SchemaElement::getName).toList())
         .setCodec(CompressionCodec.ZSTD)
-        .setNum_values(column.size())
+        .setNum_values(slots)
         .setTotal_uncompressed_size(uncompressedBytes)
         .setTotal_compressed_size(chunk.size());
   }
@@ -108,10 +93,9 @@ final class ChunkWriter implements AutoCloseable {
     for (int row = 0; row < column.size(); row++) {
       least = Math.min(least, values[row]);
       greatest = Math.max(greatest, values[row]);
-    }
-    if (Long.compareUnsigned(greatest - least, Math.min(MAX_CODED_RANGE, column.size() * 2L))
-        >= 0) {
-      return column;
+      if (Long.compareUnsigned(greatest - least, MAX_CODED_RANGE) >= 0) {
+        return column;
+      }
     }
     int range = (int) (greatest - least + 1);
     LongColumn.Builder entries = new LongColumn.Builder(range + 1);
@@ -141,58 +125,82 @@ final class ChunkWriter implements AutoCloseable {
     return new Selection(rows, count);
   }
 
-  private void writeCodes(CodedColumn column, int entries) {
+  private Encoding writeCoded(ColumnType type, CodedColumn column, ColumnMetaData metadata)
+      throws IOException {
     boolean[] nullEntries = column.dictionary().nulls();
     boolean[] nulls = new Selection(column.codes(), column.size()).gatherNulls(nullEntries);
-    Runs.writePresence(column.size(), nulls, page);
-    if (nulls == null || nullEntries == null) {
-      Runs.writeCodes(column.codes(), column.size(), entries, page);
-      return;
+    Selection present =
+        nulls == null ? Selection.all(column.size()) : present(nulls, column.size());
+    Prefixes prefixes = type.equals(ColumnType.VARCHAR) ? Prefixes.of(column, present) : null;
+    if (prefixes != null) {
+      writeNulls(column.size(), nulls);
+      prefixes.write(page);
+      return Encoding.DELTA_BYTE_ARRAY;
     }
-    int[] renumbered = new int[column.dictionary().size()];
-    for (int entry = 1; entry < renumbered.length; entry++) {
-      renumbered[entry] = renumbered[entry - 1] + (nullEntries[entry - 1] ? 0 : 1);
+    PlainColumn distinct = withoutNulls(column.dictionary());
+    PhysicalTypes.writePlain(type, distinct, page.out());
+    uncompressedBytes +=
+        page.writeTo(
+            chunk,
+            new PageHeader(PageType.DICTIONARY_PAGE, 0, 0)
+                .setDictionary_page_header(
+                    new DictionaryPageHeader(distinct.size(), Encoding.PLAIN)));
+    metadata.setDictionary_page_offset(0);
+    describeRange(type, distinct, metadata);
+
+    writeNulls(column.size(), nulls);
+    int[] codes = column.codes();
+    if (nulls != null && nullEntries != null) {
+      int[] renumbered = new int[column.dictionary().size()];
+      for (int entry = 1; entry < renumbered.length; entry++) {
+        renumbered[entry] = renumbered[entry - 1] + (nullEntries[entry - 1] ? 0 : 1);
+      }
+      codes = new Selection(present.gather(codes), present.count()).gather(renumbered);
     }
-    int[] codes = present(nulls, column.size()).gather(column.codes());
-    Runs.writeCodes(
-        new Selection(codes, codes.length).gather(renumbered), codes.length, entries, page);
+    Runs.writeCodes(codes, present.count(), distinct.size(), page.out());
+    return Encoding.RLE_DICTIONARY;
   }
 
-  private Encoding writeValues(ColumnType type, PlainColumn values) {
-    if (values instanceof BytesColumn bytes
-        && values.size() > 0
-        && type.kind() != ColumnType.Kind.DECIMAL) {
-      Runs.writeLengths(bytes, page);
-      page.write(bytes.data(), bytes.offsets()[0], bytes.offsets()[bytes.size()]);
+  private Encoding writePlain(ColumnType type, PlainColumn column, ColumnMetaData metadata) {
+    PlainColumn values = withoutNulls(column);
+    writeNulls(column.size(), values.size() == column.size() ? null : column.nulls());
+    if (values.size() == 0) {
+      return Encoding.PLAIN;
+    }
+    describeRange(type, values, metadata);
+    if (values instanceof BytesColumn bytes && type.kind() != ColumnType.Kind.DECIMAL) {
+      Runs.writeLengths(bytes, page.out());
+      page.endSection();
+      page.out().write(bytes.data(), bytes.offsets()[0], bytes.offsets()[bytes.size()]);
       return Encoding.DELTA_LENGTH_BYTE_ARRAY;
     }
-    PhysicalTypes.writePlain(type, values, page);
+    int width = PhysicalTypes.integerWidth(type);
+    if (width > 0) {
+      Planes.writeLongs(((LongColumn) values).values(), values.size(), width, page);
+      return Encoding.BYTE_STREAM_SPLIT;
+    }
+    PhysicalTypes.writePlain(type, values, page.out());
     return Encoding.PLAIN;
   }
 
-  private void writePage(PageHeader header) throws IOException {
-    compressed = ByteArrays.grow(compressed, Math.toIntExact(Zstd.compressBound(page.size())), 0);
-    int length =
-        compressor.compressByteArray(
-            compressed, 0, compressed.length, page.array(), 0, page.size());
-    int start = chunk.size();
-    Util.writePageHeader(
-        header
-            .setUncompressed_page_size(page.size())
-            .setCompressed_page_size(length)
-            .setCrc(ParquetFile.checksum(compressed, 0, length)),
-        chunk);
-    uncompressedBytes += chunk.size() - start + page.size();
-    chunk.write(compressed, 0, length);
-    page.truncate(0);
+  private void writeNulls(int rows, boolean @Nullable [] nulls) {
+    Runs.writeLevels(rows, nulls, page.out());
+    page.endSection();
   }
 
-  private static Statistics statistics(LongColumn values) {
-    LongSummaryStatistics range =
-        Arrays.stream(values.values(), 0, values.size()).summaryStatistics();
-    return new Statistics()
-        .setMin_value(littleEndian(range.getMin()))
-        .setMax_value(littleEndian(range.getMax()));
+  /** Takes at least one value, and no NULL. */
+  private static void describeRange(ColumnType type, PlainColumn column, ColumnMetaData metadata) {
+    if (PhysicalTypes.of(type) == Type.INT64) {
+      long[] values = ((LongColumn) column).values();
+      long least = values[0];
+      long greatest = values[0];
+      for (int row = 0; row < column.size(); row++) {
+        least = Math.min(least, values[row]);
+        greatest = Math.max(greatest, values[row]);
+      }
+      metadata.setStatistics(
+          new Statistics().setMin_value(littleEndian(least)).setMax_value(littleEndian(greatest)));
+    }
   }
 
   private static byte[] littleEndian(long value) {
@@ -201,6 +209,6 @@ final class ChunkWriter implements AutoCloseable {
 
   @Override
   public void close() {
-    compressor.close();
+    page.close();
   }
 }

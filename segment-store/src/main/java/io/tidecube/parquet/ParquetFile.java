@@ -57,6 +57,11 @@ public final class ParquetFile {
     return rowGroups.get(rowGroup).getTotal_byte_size();
   }
 
+  /** Whether a 64-bit column is all NULL. */
+  public boolean isAllNull(int rowGroup, int column) {
+    return !chunk(rowGroup, column).isSetStatistics();
+  }
+
   /** The least value of a 64-bit column that is not all NULL. */
   public long min(int rowGroup, int column) {
     return new ByteReader(chunk(rowGroup, column).getStatistics().getMin_value(), 0)

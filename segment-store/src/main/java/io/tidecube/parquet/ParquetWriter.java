@@ -130,7 +130,7 @@ public final class ParquetWriter implements AutoCloseable {
   public StoredFile finish() {
     List<SchemaElement> elements = new ArrayList<>();
     elements.add(new SchemaElement("schema").setNum_children(schema.size()));
-    schema.forEach(field -> elements.add(PhysicalTypes.describe(field)));
+    schema.forEach(field -> elements.addAll(PhysicalTypes.describe(field)));
     FileMetaData metadata =
         new FileMetaData(2, elements, rows(), rowGroups)
             .setCreated_by("tidecube")

@@ -8,10 +8,12 @@ import io.tidecube.column.ColumnType;
 import io.tidecube.column.Field;
 import io.tidecube.column.LongColumn;
 import io.tidecube.column.PlainColumn;
+import java.util.List;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.SchemaElement;
@@ -29,11 +31,40 @@ final class PhysicalTypes {
       case BOOLEAN -> Type.BOOLEAN;
       case INTEGER, DATE -> Type.INT32;
       case DOUBLE -> Type.DOUBLE;
+      case BINARY -> type.equals(ColumnType.INTS) ? Type.INT32 : Type.BYTE_ARRAY;
       default -> type.heldAsBytes() ? Type.BYTE_ARRAY : Type.INT64;
     };
   }
 
-  static SchemaElement describe(Field field) {
+  /** The bytes of an integer, or 0 for a type that is not stored as one. */
+  static int integerWidth(ColumnType type) {
+    return switch (of(type)) {
+      case INT32 -> Integer.BYTES;
+      case INT64 -> Long.BYTES;
+      default -> 0;
+    };
+  }
+
+  /** The elements from a field down to its values. */
+  static List<SchemaElement> describe(Field field) {
+    if (!field.type().equals(ColumnType.INTS)) {
+      return List.of(describeScalar(field));
+    }
+    return List.of(
+        new SchemaElement(field.name())
+            .setRepetition_type(FieldRepetitionType.REQUIRED)
+            .setNum_children(1)
+            .setConverted_type(ConvertedType.LIST)
+            .setLogicalType(LogicalType.LIST(new ListType())),
+        new SchemaElement("list")
+            .setRepetition_type(FieldRepetitionType.REPEATED)
+            .setNum_children(1),
+        new SchemaElement("element")
+            .setRepetition_type(FieldRepetitionType.REQUIRED)
+            .setType(Type.INT32));
+  }
+
+  private static SchemaElement describeScalar(Field field) {
     ColumnType type = field.type();
     SchemaElement element =
         new SchemaElement(field.name())
@@ -80,7 +111,11 @@ final class PhysicalTypes {
     long[] values = ((LongColumn) column).values();
     Type physical = of(type);
     if (physical == Type.BOOLEAN) {
-      Runs.writeBits(column.size(), row -> values[row] != 0, out);
+      boolean[] falses = new boolean[column.size()];
+      for (int row = 0; row < falses.length; row++) {
+        falses[row] = values[row] == 0;
+      }
+      Runs.writeBits(falses.length, falses, out);
       return;
     }
     for (int row = 0; row < column.size(); row++) {

@@ -3,93 +3,153 @@ package io.tidecube.parquet;
 import io.tidecube.column.ByteReader;
 import io.tidecube.column.ByteWriter;
 import io.tidecube.column.BytesColumn;
+import io.tidecube.column.Ints;
 import java.util.Arrays;
-import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parquet's integer encodings, always at whole-byte widths. Packing is then a copy, and Zstandard's
- * entropy coder, which works on bytes, saves more than tighter packing would.
+ * Parquet's integer encodings, at widths that divide a byte or are whole bytes. Zstandard's entropy
+ * coder, which works on bytes, then saves more than tighter packing would.
  */
 final class Runs {
   private static final int DELTA_BLOCK = 1024;
 
   private Runs() {}
 
-  /** Writes the definition levels of a page: one run of ones, or one bit-packed run. */
-  static void writePresence(int rows, boolean @Nullable [] nulls, ByteWriter out) {
-    ByteWriter run = new ByteWriter(32);
-    if (nulls == null) {
-      run.writeVarint(rows * 2L);
-      run.writeFixed(1, 1);
+  /**
+   * Writes levels that are 1 but for those marked, such as the NULLs of a page: one run of ones, or
+   * one bit-packed run.
+   */
+  static void writeLevels(int count, boolean @Nullable [] zeros, ByteWriter out) {
+    int length = out.append(Integer.BYTES);
+    if (zeros == null) {
+      out.writeVarint(count * 2L);
+      out.writeFixed(1, 1);
     } else {
-      run.writeVarint(groupsOfEight(rows) * 2L + 1);
-      writeBits(rows, row -> !nulls[row], run);
+      out.writeVarint(groupsOfEight(count) * 2L + 1);
+      writeBits(count, zeros, out);
     }
-    out.writeFixed(run.size(), Integer.BYTES);
-    out.write(run.array(), 0, run.size());
+    Ints.set(out.array(), length, out.size() - length - Integer.BYTES);
   }
 
-  /** Gives the NULL marks, or null when there are none. */
-  static boolean @Nullable [] readPresence(int rows, ByteReader in) {
-    int length = (int) in.readFixed(Integer.BYTES);
-    ByteReader run = new ByteReader(in.array(), in.skip(length));
-    if ((run.readVarint() & 1) == 0) {
+  /** Marks the levels that are 0, or gives null when there are none. */
+  static boolean @Nullable [] readLevels(int count, ByteReader in) {
+    int bits = skipLevels(in);
+    if (bits < 0) {
       return null;
     }
-    boolean[] nulls = new boolean[rows];
-    for (int row = 0; row < rows; row++) {
-      nulls[row] = (run.array()[run.position() + (row >>> 3)] >> (row & 7) & 1) == 0;
+    byte[] bytes = in.array();
+    boolean[] zeros = new boolean[count];
+    for (int i = 0; i < count; i++) {
+      zeros[i] = (bytes[bits + (i >>> 3)] >> (i & 7) & 1) == 0;
     }
-    return nulls;
+    return zeros;
   }
 
-  static void writeBits(int count, IntPredicate bit, ByteWriter out) {
+  /** The positions of the levels that are 0, which are so many, with room for one more. */
+  static int[] readZeroLevels(int count, int zeros, ByteReader in) {
+    ByteReader bits = new ByteReader(in.array(), skipLevels(in));
+    int[] positions = new int[zeros + 1];
+    for (int from = 0, next = 0; next < zeros; from += Long.SIZE) {
+      long word = ~bits.readFixed(Math.min(Long.BYTES, groupsOfEight(count - from)));
+      for (int left = Math.min(Long.bitCount(word), zeros - next); left > 0; left--) {
+        positions[next++] = from + Long.numberOfTrailingZeros(word);
+        word &= word - 1;
+      }
+    }
+    return positions;
+  }
+
+  /** Gives the offset of the levels' bits, or -1 for a run of ones. */
+  private static int skipLevels(ByteReader in) {
+    int length = (int) in.readFixed(Integer.BYTES);
+    ByteReader run = new ByteReader(in.array(), in.skip(length));
+    return (run.readVarint() & 1) == 0 ? -1 : run.position();
+  }
+
+  /** Writes a bit for each mark: 0 where it is set. */
+  static void writeBits(int count, boolean[] zeros, ByteWriter out) {
+    int offset = out.append(groupsOfEight(count));
+    byte[] bytes = out.array();
     for (int from = 0; from < count; from += Byte.SIZE) {
       int bits = 0;
-      for (int i = from; i < Math.min(count, from + Byte.SIZE); i++) {
-        bits |= (bit.test(i) ? 1 : 0) << (i - from);
+      for (int i = Math.min(count, from + Byte.SIZE) - 1; i >= from; i--) {
+        bits = bits << 1 | (zeros[i] ? 1 : 0);
       }
-      out.writeFixed(bits, 1);
+      bytes[offset + from / Byte.SIZE] = (byte) ~bits;
     }
   }
 
   /** Writes dictionary codes: one repeated run if there is one entry, or one bit-packed run. */
   static void writeCodes(int[] codes, int count, int entries, ByteWriter out) {
-    int width = bytesFor(entries - 1);
-    out.writeFixed((long) width * Byte.SIZE, 1);
+    int bits = entries <= 2 ? 1 : entries <= 4 ? 2 : entries <= 16 ? 4 : bytesFor(entries - 1) * 8;
+    out.writeFixed(bits, 1);
     if (entries == 1) {
       out.writeVarint(count * 2L);
-      out.writeFixed(0, width);
+      out.writeFixed(0, 1);
       return;
     }
     out.writeVarint(groupsOfEight(count) * 2L + 1);
-    pack(codes, count, groupsOfEight(count) * Byte.SIZE, width, out);
+    if (bits < Byte.SIZE) {
+      packWithinBytes(codes, count, bits, out);
+    } else {
+      pack(codes, count, groupsOfEight(count) * Byte.SIZE, bits / Byte.SIZE, out);
+    }
   }
 
+  private static void packWithinBytes(int[] codes, int count, int bits, ByteWriter out) {
+    for (int from = 0; from < count; from += Byte.SIZE) {
+      int eight = 0;
+      for (int i = Math.min(count, from + Byte.SIZE) - 1; i >= from; i--) {
+        eight = eight << bits | codes[i];
+      }
+      out.writeFixed(eight, bits);
+    }
+  }
+
+  /** The array may be longer than the count. */
   static int[] readCodes(int count, ByteReader in) {
-    int width = (int) in.readFixed(1) / Byte.SIZE;
-    int[] codes = new int[count];
-    if ((in.readVarint() & 1) == 1) {
-      unpack(in, width, codes, 0, count);
+    int bits = (int) in.readFixed(1);
+    int[] codes = new int[groupsOfEight(count) * Byte.SIZE];
+    if ((in.readVarint() & 1) == 0) {
+      return codes;
+    }
+    if (bits >= Byte.SIZE) {
+      unpack(in, bits / Byte.SIZE, codes, 0, count);
+      return codes;
+    }
+    int mask = (1 << bits) - 1;
+    for (int from = 0; from < codes.length; from += Byte.SIZE) {
+      int eight = (int) in.readFixed(bits);
+      for (int i = 0; i < Byte.SIZE; i++) {
+        codes[from + i] = eight >>> (i * bits) & mask;
+      }
     }
     return codes;
   }
 
-  /** Writes the lengths of a column's values as DELTA_BINARY_PACKED, one miniblock to a block. */
   static void writeLengths(BytesColumn column, ByteWriter out) {
+    int[] lengths = new int[column.size()];
+    for (int row = 0; row < lengths.length; row++) {
+      lengths[row] = column.length(row);
+    }
+    writeDeltas(lengths, out);
+  }
+
+  /** Writes at least one number as DELTA_BINARY_PACKED, one miniblock to a block. */
+  static void writeDeltas(int[] values, ByteWriter out) {
     out.writeVarint(DELTA_BLOCK);
     out.writeVarint(1);
-    out.writeVarint(column.size());
-    out.writeSigned(column.length(0));
+    out.writeVarint(values.length);
+    out.writeSigned(values[0]);
     int[] deltas = new int[DELTA_BLOCK];
-    for (int from = 1; from < column.size(); from += DELTA_BLOCK) {
-      int count = Math.min(DELTA_BLOCK, column.size() - from);
+    for (int from = 1; from < values.length; from += DELTA_BLOCK) {
+      int count = Math.min(DELTA_BLOCK, values.length - from);
       // The same base in most blocks makes equal deltas equal bytes.
       int base = Byte.MIN_VALUE;
       int greatest = 0;
       for (int i = 0; i < count; i++) {
-        deltas[i] = column.length(from + i) - column.length(from + i - 1);
+        deltas[i] = values[from + i] - values[from + i - 1];
         base = Math.min(base, deltas[i]);
         greatest = Math.max(greatest, deltas[i]);
       }
@@ -103,26 +163,33 @@ final class Runs {
     }
   }
 
-  /** Reads lengths, and gives the offsets in the reader's array of the values that follow them. */
-  static int[] readOffsets(ByteReader in) {
+  /** Gives the numbers from index 1 on. */
+  static int[] readDeltas(ByteReader in) {
     in.readVarint();
     in.readVarint();
-    int rows = (int) in.readVarint();
-    int[] offsets = new int[rows + 1];
-    offsets[1] = (int) in.readSigned();
-    for (int from = 2; from <= rows; from += DELTA_BLOCK) {
-      int count = Math.min(DELTA_BLOCK, rows + 1 - from);
+    int size = (int) in.readVarint();
+    int[] values = new int[size + 1];
+    values[1] = (int) in.readSigned();
+    for (int from = 2; from <= size; from += DELTA_BLOCK) {
+      int count = Math.min(DELTA_BLOCK, size + 1 - from);
       int base = (int) in.readSigned();
       int width = (int) in.readFixed(1) / Byte.SIZE;
-      unpack(in, width, offsets, from, count);
+      unpack(in, width, values, from, count);
       in.skip((DELTA_BLOCK - count) * width);
-      for (int i = from; i < from + count; i++) {
-        offsets[i] += offsets[i - 1] + base;
+      for (int i = from, value = values[from - 1]; i < from + count; i++) {
+        value += values[i] + base;
+        values[i] = value;
       }
     }
-    offsets[0] = in.position();
-    for (int row = 0; row < rows; row++) {
-      offsets[row + 1] += offsets[row];
+    return values;
+  }
+
+  /** Reads lengths, and gives the offsets in the reader's array of the values that follow them. */
+  static int[] readOffsets(ByteReader in) {
+    int[] offsets = readDeltas(in);
+    for (int i = 0, offset = in.position(); i < offsets.length; i++) {
+      offset += offsets[i];
+      offsets[i] = offset;
     }
     return offsets;
   }

@@ -1,19 +1,24 @@
 package io.tidecube.segment;
 
 import io.tidecube.column.Batch;
+import io.tidecube.column.CodedColumn;
+import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.Field;
+import io.tidecube.column.LongColumn;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.CuboidRows;
 import io.tidecube.measure.Measure;
 import io.tidecube.parquet.ParquetWriter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Writes the file of one {@link Part}. */
 public final class PartWriter implements AutoCloseable {
   private static final int MIN_ROWS_TO_SET_LATE_APART = 16_384;
+  private static final LongColumn NULL_COUNT = new LongColumn(1, new long[1], new boolean[] {true});
 
   private final Cuboid cuboid;
   private final ParquetWriter file;
@@ -38,7 +43,8 @@ public final class PartWriter implements AutoCloseable {
   }
 
   /** Appends at least one row, in ascending order of time. */
-  public void write(Batch batch) {
+  public void write(Batch whole) {
+    Batch batch = withoutRepeatedCounts(whole);
     CuboidRows rows = CuboidRows.of(cuboid, batch);
     long first = rows.timeAt(0);
     long last = rows.timeAt(batch.size() - 1);
@@ -52,6 +58,29 @@ public final class PartWriter implements AutoCloseable {
     } else {
       file.write(batch);
     }
+  }
+
+  /** A column's count is mostly that of the events, and is then stored as NULL. */
+  private Batch withoutRepeatedCounts(Batch batch) {
+    List<Column> columns = new ArrayList<>(batch.columns());
+    for (Measure measure : cuboid.measures()) {
+      int column = cuboid.columnOf(measure);
+      if (cuboid.isCountOfValues(column)
+          && Arrays.equals(
+              counts(batch, measure),
+              0,
+              batch.size(),
+              counts(batch, Measure.COUNT_ALL),
+              0,
+              batch.size())) {
+        columns.set(column, CodedColumn.constant(batch.size(), NULL_COUNT));
+      }
+    }
+    return new Batch(batch.size(), columns);
+  }
+
+  private long[] counts(Batch batch, Measure measure) {
+    return ((LongColumn) batch.column(cuboid.columnOf(measure)).plain()).values();
   }
 
   /** Appends a row group of the same cuboid, without decoding it. */

@@ -52,12 +52,22 @@ public final class RowGroup {
       public Column column(int column) {
         Column values = loaded[column];
         if (values == null) {
-          values = reader.cached(id(), column, () -> decode(column));
+          values =
+              repeatsEventCount(column)
+                  ? column(part.cuboid().columnOf(Measure.COUNT_ALL))
+                  : reader.cached(id(), column, () -> decode(column));
           loaded[column] = values;
         }
         return values;
       }
     };
+  }
+
+  private boolean repeatsEventCount(int column) {
+    int stored = part.storedColumn(column);
+    return stored != Layout.FILLED
+        && file.isAllNull(index, stored)
+        && part.cuboid().isCountOfValues(column);
   }
 
   /** Keys stay coded. States are expanded once, here, unless they are constant. */

@@ -92,7 +92,7 @@ class MeasureTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"10, 300", "5000, 60000", "2000000, 40000", "2000000000, 9000"})
+  @CsvSource({"10, 300", "5000, 60000", "200000, 60000", "2000000, 40000", "2000000000, 9000"})
   void distinctIdsAreExactAsListsAndAsBitmaps(int dictionarySize, int count) {
     List<Object> ids =
         Stream.<Object>generate(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tidecube.column.Batch;
+import io.tidecube.column.BytesColumn;
 import io.tidecube.column.CodedColumn;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
@@ -14,6 +15,7 @@ import io.tidecube.column.ValueDictionary;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.files.FileStore;
 import io.tidecube.files.LocalFileStore;
+import io.tidecube.kernel.RowOrder;
 import io.tidecube.testing.DuckDb;
 import io.tidecube.testing.RandomValues;
 import java.io.IOException;
@@ -45,15 +47,16 @@ class ParquetTest {
 
   @TempDir Path folder;
 
-  /**
-   * Each case reaches other encodings: constant, all NULL, and codes of one, two or three bytes.
-   */
+  /** Each case reaches other encodings: constant, all NULL, and codes of each width. */
   @ParameterizedTest
   @CsvSource({
     "1, 1, 0, true",
     "9, 1, 0.5, true",
     "9, 5, 1, true",
     "9, 5, 1, false",
+    "1003, 2, 0, true",
+    "1003, 4, 0.2, true",
+    "1003, 16, 0, true",
     "3000, 200, 0.2, true",
     "3000, 1000, 0, true",
     "3000, 1000, 0.2, false",
@@ -95,6 +98,56 @@ class ParquetTest {
       assertThat(readWithDuckDb("copy", field).subList(rows, 2 * rows).toArray())
           .isEqualTo(expected);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 1", "1, 2", "0, 5", "1, 300"})
+  void listsOfIntsAreParquetLists(int minLength, int lengthBound) throws SQLException {
+    Random random = new Random(lengthBound);
+    List<List<Integer>> lists =
+        Stream.generate(() -> random.ints(random.nextInt(minLength, lengthBound)).boxed().toList())
+            .limit(1001)
+            .toList();
+    BytesColumn.Builder column = new BytesColumn.Builder(0);
+    for (List<Integer> list : lists) {
+      list.forEach(value -> column.out().writeFixed(value, Integer.BYTES));
+      column.endRow();
+    }
+    Field field = new Field(-1, "ints", ColumnType.INTS);
+
+    assertReadBack(field, column.build());
+    assertThat(readWithDuckDb("ints", field)).isEqualTo(lists);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0", "0.3"})
+  void sortedTextIsStoredByItsPrefixes(double nullChance) throws SQLException {
+    Random random = new Random(1);
+    List<Object> texts = new ArrayList<>();
+    for (int pass = 0; pass < 3; pass++) {
+      Stream.concat(Stream.of("", ""), random.ints(3000, 0, 5000).mapToObj(n -> "clé-" + n))
+          .sorted()
+          .forEach(text -> texts.add(random.nextDouble() < nullChance ? null : text));
+    }
+    Field field = new Field(0, "texts", ColumnType.VARCHAR);
+    ValueDictionary dictionary = ValueDictionary.of(field.type());
+    int[] codes = dictionary.codesOf(Column.of(field.type(), texts), Selection.all(texts.size()));
+
+    StoredFile file =
+        assertReadBack(
+            field, RowOrder.ranked(new CodedColumn(codes.length, codes, dictionary.values())));
+    assertThat(readWithDuckDb("texts", field)).isEqualTo(texts);
+    assertThat(file.bytes()).isLessThan(texts.size() * 5 / 4);
+  }
+
+  private StoredFile assertReadBack(Field field, Column column) {
+    StoredFile file =
+        write(field.name(), List.of(field), new Batch(column.size(), List.of(column)));
+    Column read = open(file).read(0, 0, field.type());
+    for (int row = 0; row < column.size(); row++) {
+      assertThat(read.box(field.type(), row)).isEqualTo(column.box(field.type(), row));
+    }
+    return file;
   }
 
   @Test
@@ -184,7 +237,10 @@ class ParquetTest {
                 : switch (field.type().kind()) {
                   case INTEGER -> (Object) rows.getLong(1);
                   case TIMESTAMP -> ColumnType.instant(rows.getLong(1));
-                  case BINARY -> rows.getBytes(1);
+                  case BINARY ->
+                      field.type().equals(ColumnType.INTS)
+                          ? List.of((Object[]) rows.getArray(1).getArray())
+                          : rows.getBytes(1);
                   default -> rows.getObject(1);
                 });
       }
