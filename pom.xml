@@ -239,10 +239,13 @@
             <!-- An odd zone and locale show up any code that leans on the JVM's defaults. -->
             <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Duser.timezone=Pacific/Chatham -Duser.language=tr -Duser.country=TR</argLine>
             <environmentVariables>
-              <!-- The secret of the servers that tests start, which a store takes only from here. -->
+              <!-- The keys of the servers that tests start, in place of any of the developer's own. -->
               <TIDECUBE_TEST_SECRET>only-for-tests</TIDECUBE_TEST_SECRET>
+              <AWS_ACCESS_KEY_ID>tester</AWS_ACCESS_KEY_ID>
+              <AWS_SECRET_ACCESS_KEY>only-for-tests</AWS_SECRET_ACCESS_KEY>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             </environmentVariables>
+            <excludedEnvironmentVariables>AWS_SESSION_TOKEN,AWS_PROFILE,AWS_WEB_IDENTITY_TOKEN_FILE</excludedEnvironmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>

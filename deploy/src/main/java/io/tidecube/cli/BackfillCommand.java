@@ -18,7 +18,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  tidecube backfill clicks 2024.csv.gz",
       "  tidecube backfill clicks lake/clicks/ --from 2024-01-01 --to 2025-01-01",
-      "  tidecube backfill clicks 'logs/**/*.jsonl'"
+      "  tidecube backfill clicks 'logs/**/*.jsonl'",
+      "  tidecube backfill clicks 's3://lake/clicks/dt=2024-*/*.jsonl.gz'"
     })
 final class BackfillCommand extends FileCommand {
   private static final int MAX_LINES_OF_A_KIND = 20;
@@ -28,7 +29,7 @@ final class BackfillCommand extends FileCommand {
       arity = "1..*",
       paramLabel = "FILES",
       description =
-          "Files, which may be gzipped, folders or globs. A folder such as dt=2024-01-31 gives a column.")
+          "Files, which may be gzipped, folders or globs, on a disk or at s3://. A folder such as dt=2024-01-31 gives a column.")
   List<String> files = List.of();
 
   @Option(

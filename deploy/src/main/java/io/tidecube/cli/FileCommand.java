@@ -26,6 +26,7 @@ abstract class FileCommand extends JobCommands.Starter {
   @Nullable String to;
 
   @Mixin ReadOptions reading = new ReadOptions();
+  @Mixin S3Options s3 = new S3Options();
 
   /** Has the arguments checked, then sends the files, and gives the job as it was queued. */
   JsonNode send(
@@ -33,7 +34,14 @@ abstract class FileCommand extends JobCommands.Starter {
       String call,
       List<String> names,
       Map<String, ? extends @Nullable Object> more) {
-    FileSet files = FileSet.of(names);
+    try (FileSet files = new FileSet(() -> s3.access(root().environment))) {
+      names.forEach(files::add);
+      return send(terminal, call, files, more);
+    }
+  }
+
+  private JsonNode send(
+      Terminal terminal, String call, FileSet files, Map<String, ? extends @Nullable Object> more) {
     Map<String, @Nullable Object> arguments = reading.arguments();
     arguments.putAll(more);
     arguments.put("from", from);

@@ -9,6 +9,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.github.luben.zstd.Zstd;
 import io.tidecube.client.ApiClient;
+import io.tidecube.files.S3Location;
+import io.tidecube.testing.TestS3;
 import io.tidecube.testing.TestServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +26,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -106,6 +109,35 @@ class BackfillTest {
         .containsExactly("running", 3, 1);
     JsonNode reject = SERVER.api().get("cubes/reruns/rejects").at("/rejects/0");
     assertThat(reject.path("file").asText() + ":" + reject.path("line")).isEqualTo(sales + ":5");
+  }
+
+  @Test
+  void readsGlobsAndHiveFoldersFromS3() throws IOException {
+    TestS3 s3 = TestS3.shared();
+    S3Location lake = s3.newFolder();
+    byte[] noCity =
+        Files.readAllBytes(file("a.csv.gz", "ts,buyer,amount\n2024-01-01 10:00,ann,1\n"));
+    for (String key :
+        List.of(
+            "sales/city=Oslo/a.csv.gz",
+            "sales/city=Troms%C3%B8/2024/a+b.csv.gz",
+            "sales/city=Rome/_temporary/a.csv.gz",
+            "sales/city=Rome/a[1].gz",
+            "sales_old/city=Bern/a.csv.gz")) {
+      s3.put(lake.resolve(key), noCity);
+    }
+    s3.put(lake.resolve("sales/_SUCCESS"), new byte[0]);
+    s3.put(lake.resolve("sales/city=Oslo_$folder$"), new byte[0]);
+    applyWithoutTopic("lake");
+    Function<String, String> from =
+        key -> backfill("lake", lake.resolve(key), "--s3-endpoint", s3.endpoint());
+    assertThat(from.apply("sales/*/*.csv.gz")).startsWith("0 Added 1 event ");
+    assertThat(from.apply("sales/city=*/**/*.csv.gz")).startsWith("0 Added 1 event ");
+    assertThat(from.apply("sales/city=Rome/a[1].gz")).startsWith("0 Added 1 event ");
+    assertThat(from.apply("sales")).startsWith("0 Added 0 events").contains("Skipped 3 files");
+    assertThat(from.apply("sale")).contains("There is no file at " + lake + "/sale.");
+    assertThat(SERVER.rows("SELECT city, COUNT(*) FROM lake GROUP BY 1 ORDER BY 1"))
+        .isEqualTo("[[\"Oslo\",1],[\"Rome\",1],[\"Tromsø\",1]]");
   }
 
   @Test

@@ -5,18 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.CatalogAddress;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.StoreAddress;
 import io.tidecube.catalog.Users;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
-import io.tidecube.sql.PostgresOracle;
 import io.tidecube.testing.TestClock;
+import io.tidecube.testing.TestPostgres;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
@@ -40,15 +40,11 @@ class AccessTest {
 
   @BeforeEach
   void open() {
-    open(StoreAddress.local(folder).catalog().url());
+    open(StoreAddress.local(folder).catalog());
   }
 
-  private void open(String url) {
-    catalog =
-        new Catalog(
-            () -> DriverManager.getConnection(url),
-            StoreAddress.local(folder).files().open(),
-            clock);
+  private void open(CatalogAddress address) {
+    catalog = new Catalog(address::connect, StoreAddress.local(folder).files().open(), clock);
     access = new Access(catalog, false);
     accounts = access.accounts();
   }
@@ -130,7 +126,7 @@ class AccessTest {
   void grantsRolesAndTokensApplyAtOnce(boolean onPostgres) throws Exception {
     if (onPostgres) {
       catalog.close();
-      open(PostgresOracle.shared().newDatabase("access"));
+      open(TestPostgres.newCatalog());
     }
     refused(ErrorCode.CONFLICT, () -> accounts.add("bo", Role.READER, "bo's password"));
     accounts.add("ann", Role.OPERATOR, "ann's password");

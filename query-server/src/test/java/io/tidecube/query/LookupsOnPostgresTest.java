@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.tidecube.access.Identity;
 import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.CatalogAddress;
 import io.tidecube.catalog.StoreAddress;
 import io.tidecube.column.LongColumn;
 import io.tidecube.cube.Lookup;
 import io.tidecube.cube.LookupFile;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.lookup.LookupRows;
-import io.tidecube.sql.PostgresOracle;
+import io.tidecube.testing.TestPostgres;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Supplier;
@@ -26,13 +26,11 @@ import org.junit.jupiter.api.io.TempDir;
 class LookupsOnPostgresTest {
   @Test
   void aReloadIsSeenAtOnceInAnotherProcess(@TempDir Path folder) throws Exception {
-    String url = PostgresOracle.shared().newDatabase("lookups");
+    CatalogAddress address = TestPostgres.newCatalog();
     Supplier<Catalog> open =
         () ->
             new Catalog(
-                () -> DriverManager.getConnection(url),
-                StoreAddress.local(folder).files().open(),
-                Clock.systemUTC());
+                address::connect, StoreAddress.local(folder).files().open(), Clock.systemUTC());
     try (Catalog writing = open.get();
         Catalog reading = open.get();
         QueryService service = new QueryService(reading, new SimpleMeterRegistry())) {

@@ -89,7 +89,7 @@ final class S3FileStore implements FileStore {
     Map<String, Long> sizes = new TreeMap<>();
     uploads.keySet().forEach(path -> sizes.put(path, 0L));
     objects
-        .list(start, key -> true)
+        .list(start, key -> true, Long.MAX_VALUE)
         .forEach(object -> sizes.put(pathOf(object.location().key()), object.bytes()));
     return sizes.entrySet().stream().map(it -> new Entry(it.getKey(), it.getValue())).toList();
   }

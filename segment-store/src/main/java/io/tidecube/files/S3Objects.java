@@ -75,8 +75,8 @@ public final class S3Objects implements AutoCloseable {
     client = builder.build();
   }
 
-  /** Every object whose key starts with the location's, but for the markers of folders. */
-  public List<Listed> list(S3Location start, Predicate<String> wantedKey) {
+  /** The first objects whose keys start with the location's, but for the markers of folders. */
+  public List<Listed> list(S3Location start, Predicate<String> wantedKey, long limit) {
     return call(
         "list",
         start,
@@ -90,6 +90,7 @@ public final class S3Objects implements AutoCloseable {
                 .contents()
                 .stream()
                 .filter(object -> !object.key().endsWith("/") && wantedKey.test(object.key()))
+                .limit(limit)
                 .map(
                     object ->
                         new Listed(

@@ -211,7 +211,7 @@ class S3FileStoreTest {
   void copiesAnObjectOnlyAsItWasListed() throws IOException {
     byte[] bytes = write("a", S3Upload.PART_BYTES + 5);
     try (S3Objects objects = new S3Objects(TestS3.access(s3.port()))) {
-      S3Objects.Listed listed = objects.list(folder.resolve(""), key -> true).get(0);
+      S3Objects.Listed listed = objects.list(folder.resolve(""), key -> true, 1).get(0);
       ByteArrayOutputStream copy = new ByteArrayOutputStream();
       objects.copy(listed, copy);
       assertThat(Arrays.mismatch(copy.toByteArray(), bytes)).isEqualTo(-1);

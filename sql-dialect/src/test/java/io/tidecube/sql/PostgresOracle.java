@@ -1,6 +1,7 @@
 package io.tidecube.sql;
 
 import io.tidecube.sql.value.Interval;
+import io.tidecube.testing.TestPostgres;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.sql.Connection;
@@ -9,7 +10,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -31,15 +31,7 @@ public final class PostgresOracle {
   private final int port;
 
   private PostgresOracle() throws IOException, SQLException {
-    // The library stops the server when the JVM ends.
-    server =
-        EmbeddedPostgres.builder()
-            .setLocaleConfig("locale", "C")
-            .setServerConfig("listen_addresses", "127.0.0.1")
-            .setServerConfig("log_min_messages", "fatal")
-            .setServerConfig("jit", "off")
-            .setPGStartupWait(Duration.ofMinutes(1))
-            .start();
+    server = TestPostgres.server();
     connection = server.getPostgresDatabase().getConnection();
     port = server.getPort();
   }
@@ -49,12 +41,6 @@ public final class PostgresOracle {
       shared = new PostgresOracle();
     }
     return shared;
-  }
-
-  /** Creates an empty database, and gives its JDBC URL. */
-  public synchronized String newDatabase(String name) throws SQLException {
-    execute("CREATE DATABASE " + name);
-    return server.getJdbcUrl("postgres", name);
   }
 
   /** On loopback, where the user postgres needs no password. */
