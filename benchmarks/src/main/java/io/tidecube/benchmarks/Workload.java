@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.tidecube.cube.Cube;
 import io.tidecube.cube.CubeFile;
-import io.tidecube.demo.Shop;
 import io.tidecube.input.InputText;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;

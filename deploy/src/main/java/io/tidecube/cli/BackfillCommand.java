@@ -29,7 +29,7 @@ final class BackfillCommand extends FileCommand {
       arity = "1..*",
       paramLabel = "FILES",
       description =
-          "Files, which may be gzipped, folders or globs, on a disk or at s3://. A folder such as dt=2024-01-31 gives a column.")
+          "Files, perhaps in gzip or zstd, folders or globs, on a disk or at s3://. A folder such as dt=2024-01-31 gives a column.")
   List<String> files = List.of();
 
   @Option(

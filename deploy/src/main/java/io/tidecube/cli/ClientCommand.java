@@ -1,8 +1,8 @@
 package io.tidecube.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.ApiClient;
 import io.tidecube.client.Credentials;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -16,9 +16,6 @@ abstract class ClientCommand extends Subcommand {
       description = "The server. Default: TIDECUBE_SERVER, or else http://127.0.0.1:7070.")
   @Nullable String server;
 
-  @Option(names = "--json", order = 101, description = "Print JSON, for scripts.")
-  boolean json;
-
   ApiClient api() {
     return api(server, root().environment);
   }
@@ -30,16 +27,12 @@ abstract class ClientCommand extends Subcommand {
         Credentials.from(environment));
   }
 
-  static String cubePath(String cube) {
-    return "cubes/" + ApiClient.escape(cube);
+  /** The names of all cubes, lookups or users. */
+  static List<String> names(ApiClient api, String kind) {
+    return api.get(kind).path(kind).valueStream().map(each -> each.path("name").asText()).toList();
   }
 
-  /** Prints a reply as JSON if that was asked for, and otherwise in the given way. */
-  void show(Terminal terminal, JsonNode reply, Runnable forPeople) {
-    if (json) {
-      terminal.print(reply.toString());
-    } else {
-      forPeople.run();
-    }
+  static String cubePath(String cube) {
+    return "cubes/" + ApiClient.escape(cube);
   }
 }

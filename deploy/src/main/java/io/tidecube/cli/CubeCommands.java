@@ -6,11 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.cube.CubeFile;
 import io.tidecube.cube.LookupFile;
 import io.tidecube.error.ErrorCode;
+import io.tidecube.error.Names;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.http.HttpApi;
 import io.tidecube.input.InputText;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -91,7 +94,7 @@ final class CubeCommands {
                     ? "."
                     : " in job "
                         + rebuild.path("job").asText()
-                        + ". Follow it with 'tidecube jobs'."));
+                        + ". Follow it with 'tidecube jobs --follow ID'."));
       }
       for (JsonNode missing : reply.path("missing")) {
         terminal.print(
@@ -107,20 +110,30 @@ final class CubeCommands {
   @Command(
       name = "drop",
       description = "Delete a lookup, or a cube and all its data. Its topic stays.",
-      footer = "  tidecube drop clicks")
+      footer = {"  tidecube drop clicks", "  tidecube drop countries --yes"})
   static final class Drop extends ClientCommand {
-    @Parameters(paramLabel = "CUBE")
-    String cube = "";
+    @Parameters(paramLabel = "NAME", description = "A cube's or a lookup's.")
+    String name = "";
+
+    @Option(names = "--yes", description = "Do not ask. Without a terminal, it never does.")
+    boolean yes;
 
     @Override
     void run(Terminal terminal) {
-      boolean lookup =
-          api()
-              .get("lookups")
-              .path("lookups")
-              .valueStream()
-              .anyMatch(each -> each.path("name").asText().equalsIgnoreCase(cube));
-      JsonNode reply = api().delete(lookup ? LookupCommands.path(cube) : cubePath(cube));
+      List<String> lookups = names(api(), "lookups");
+      List<String> all = Stream.concat(names(api(), "cubes").stream(), lookups.stream()).toList();
+      if (all.stream().noneMatch(name::equalsIgnoreCase)) {
+        throw new TidecubeException(
+            ErrorCode.NOT_FOUND,
+            "There is no cube or lookup " + name + "." + Names.didYouMean(name, all));
+      }
+      boolean lookup = lookups.stream().anyMatch(name::equalsIgnoreCase);
+      if (terminal.interactive()
+          && !yes
+          && !terminal.confirms("Delete " + name + " and all its data, for good?")) {
+        throw new TidecubeException(ErrorCode.CANCELLED, "Nothing was dropped.");
+      }
+      JsonNode reply = api().delete(lookup ? LookupCommands.path(name) : cubePath(name));
       show(
           terminal,
           reply,
@@ -135,7 +148,7 @@ final class CubeCommands {
       description = "Stop a cube's ingestion. It still answers queries.",
       footer = "  tidecube pause clicks")
   static final class Pause extends ClientCommand {
-    @Parameters(paramLabel = "CUBE")
+    @Parameters(paramLabel = "CUBE", description = "The cube's name.")
     String cube = "";
 
     @Override
@@ -153,7 +166,7 @@ final class CubeCommands {
       description = "Go on ingesting where a paused or failed cube stopped.",
       footer = {"  tidecube resume clicks", "  tidecube resume clicks --accept-gap"})
   static final class Resume extends ClientCommand {
-    @Parameters(paramLabel = "CUBE")
+    @Parameters(paramLabel = "CUBE", description = "The cube's name.")
     String cube = "";
 
     @Option(

@@ -9,6 +9,8 @@ import io.tidecube.server.ServerOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import picocli.CommandLine.Command;
@@ -29,32 +31,41 @@ final class DemoCommand extends ServerCommand {
   @Override
   void run(Terminal terminal) throws InterruptedException {
     Path folder = temporaryFolder();
-    terminal.say("Starting Tidecube, and a shop with four weeks of history...");
-    Demo demo = new Demo();
+    terminal.say("Starting Tidecube, and a shop with some months of history...");
+    Demo demo = new Demo(Instant.now());
     Server server =
         startUntilExit(
             new ServerOptions(folder, httpPort, pgPort, kafkaPort, null),
             demo::stop,
             () -> FileUtils.deleteQuietly(folder.toFile()));
     ApiClient api = new ApiClient(server.url());
-    demo.start(api, server.kafka());
-    for (Demo.Question question : Demo.QUESTIONS) {
+    demo.start(api, server.kafka(), doing -> terminal.say(doing + "..."));
+    for (Demo.Question question : json ? List.<Demo.Question>of() : Demo.QUESTIONS) {
       terminal.print("\n-- " + question.title() + "\n" + question.sql() + ";\n");
       ResultFormat.TABLE.print(terminal, api.post("sql", Map.of("sql", question.sql())));
     }
-    String where = httpPort == 7070 ? "" : " --server " + server.url();
-    terminal.print(
-        """
+    demo.awaitStream(api);
+    show(terminal, addresses(server), () -> terminal.print(invitation(server)));
+    awaitExit(terminal);
+  }
 
-        New events keep arriving. In another terminal, try:
+  private String invitation(Server server) {
+    return """
+
+        A sale has just begun, and its events keep arriving. In another terminal, try:
           bin/tidecube sql%1$s "SELECT COUNT(*), MAX(ts) FROM shop"
           bin/tidecube status%1$s
-          curl %2$s/api/cubes/shop
+          bin/tidecube rejects shop%1$s
           psql -h 127.0.0.1 -p %4$s tidecube
         Dashboards connect as to PostgreSQL, with any user name: jdbc:postgresql://127.0.0.1:%4$s/tidecube
-        HTTP is at %2$s, and Kafka at %3$s. Ctrl-C stops the demo and deletes its data."""
-            .formatted(where, server.url(), server.kafka(), server.postgresPort()));
-    awaitExit(terminal);
+        Kafka is at %3$s. Ctrl-C stops the demo and deletes its data.
+
+        The console is at %2$s"""
+        .formatted(
+            httpPort == 7070 ? "" : " --server " + server.url(),
+            server.url(),
+            server.kafka(),
+            server.postgresPort());
   }
 
   private static Path temporaryFolder() {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.ApiClient;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,23 +48,12 @@ abstract class FileCommand extends JobCommands.Starter {
     arguments.put("bytes", files.bytes());
     String path = cubePath(cube) + "/" + call + "?" + ApiClient.query(arguments);
     api().post(path + "&check=true", Map.of());
-    AtomicLong shown = new AtomicLong(-1);
-    try {
+    try (Progress progress = new Progress(terminal)) {
       return api()
           .upload(
               path,
               "application/x-tar",
-              out ->
-                  files.writeTo(
-                      out,
-                      share -> {
-                        long percent = Math.round(100 * share);
-                        if (shown.getAndSet(percent) != percent) {
-                          terminal.progress("Sending " + Terminal.bar(share));
-                        }
-                      }));
-    } finally {
-      terminal.progress("");
+              out -> files.writeTo(out, share -> progress.show("Sending", share)));
     }
   }
 }

@@ -2,8 +2,6 @@ package io.tidecube.cli;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.tidecube.client.ApiClient;
-import io.tidecube.error.ErrorCode;
-import io.tidecube.error.TidecubeException;
 import io.tidecube.input.EventFile;
 import io.tidecube.input.InputFile;
 import io.tidecube.input.InputOptions;
@@ -32,7 +30,7 @@ final class InitCommand extends ClientCommand {
       arity = "0..1",
       paramLabel = "FILE",
       description =
-          "CSV, JSON Lines or a JSON array, perhaps gzipped, or Parquet. It needs no server.")
+          "Parquet, or CSV, JSON Lines or a JSON array, perhaps in gzip or zstd. It needs no server.")
   @Nullable String file;
 
   @Option(
@@ -63,7 +61,7 @@ final class InitCommand extends ClientCommand {
               .path("cube_file")
               .asText();
     } else {
-      throw new TidecubeException(ErrorCode.INVALID_VALUE, "Name a file, or a topic with --topic.");
+      throw misuse("Name a file, or a topic with --topic.");
     }
     show(
         terminal,
@@ -72,9 +70,16 @@ final class InitCommand extends ClientCommand {
   }
 
   private static void sample(EventFile events, Proposal proposal, Terminal terminal) {
-    byte[] event = events.next();
-    for (int count = 0; event != null && count < MAX_EVENTS; count++, event = events.next()) {
-      proposal.add(event);
+    try (Progress progress = new Progress(terminal)) {
+      byte[] event = events.next();
+      for (int count = 0; event != null && count < MAX_EVENTS; count++, event = events.next()) {
+        proposal.add(event);
+        progress.show(
+            "Reading",
+            Math.max(
+                (double) count / MAX_EVENTS,
+                events instanceof InputFile file ? file.progress() : 0));
+      }
     }
     events.notes().forEach(note -> terminal.say("Note: " + note));
   }

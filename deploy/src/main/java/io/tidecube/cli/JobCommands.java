@@ -35,9 +35,39 @@ final class JobCommands {
         + ")";
   }
 
+  /** Ctrl-C ends only the waiting, and says so. */
+  private static JsonNode awaitEnd(Terminal terminal, ApiClient api, JsonNode started)
+      throws InterruptedException {
+    String id = text(started.path("id"));
+    Thread farewell =
+        new Thread(
+            () ->
+                terminal.say(
+                    "\n"
+                        + title(started)
+                        + " goes on. To stop it, run: tidecube jobs --cancel "
+                        + id));
+    Runtime.getRuntime().addShutdownHook(farewell);
+    JsonNode job = started;
+    try (Progress progress = new Progress(terminal)) {
+      while (!job.hasNonNull("ended")) {
+        if (terminal.watched()) {
+          progress.show(
+              text(job.path("kind")) + " " + text(job.path("state")),
+              job.path("progress").asDouble());
+          Thread.sleep(POLL_MILLIS);
+        }
+        job = api.get("jobs/" + id + "?wait=" + !terminal.watched());
+      }
+      return job;
+    } finally {
+      Runtime.getRuntime().removeShutdownHook(farewell);
+    }
+  }
+
   /** A command that starts a job and by default follows it to its end. */
   abstract static class Starter extends ClientCommand {
-    @Parameters(index = "0", paramLabel = "CUBE")
+    @Parameters(index = "0", paramLabel = "CUBE", description = "The cube's name.")
     String cube = "";
 
     @Option(names = "--no-wait", order = 50, description = "Return once the job is queued.")
@@ -62,25 +92,6 @@ final class JobCommands {
     void print(Terminal terminal, JsonNode job) {
       terminal.print(title(job) + ": " + text(job.path("state")) + ".");
     }
-
-    private static JsonNode awaitEnd(Terminal terminal, ApiClient api, JsonNode started)
-        throws InterruptedException {
-      JsonNode job = started;
-      while (!job.hasNonNull("ended")) {
-        if (terminal.interactive()) {
-          terminal.progress(
-              text(job.path("kind"))
-                  + " "
-                  + text(job.path("state"))
-                  + " "
-                  + Terminal.bar(job.path("progress").asDouble()));
-          Thread.sleep(POLL_MILLIS);
-        }
-        job = api.get("jobs/" + text(job.path("id")) + "?wait=" + !terminal.interactive());
-      }
-      terminal.progress("");
-      return job;
-    }
   }
 
   @Command(
@@ -93,8 +104,8 @@ final class JobCommands {
   static final class Compact extends Starter {
     @Option(
         names = "--level",
-        paramLabel = "LEVEL",
-        description = "day, week, month or year. Default: ${DEFAULT-VALUE}.")
+        paramLabel = "day|week|month|year",
+        description = "How far to merge. Default: ${DEFAULT-VALUE}.")
     String level = "month";
 
     @Option(
@@ -166,8 +177,8 @@ final class JobCommands {
 
   @Command(
       name = "jobs",
-      description = "List recent jobs, or cancel one.",
-      footer = {"  tidecube jobs", "  tidecube jobs --cancel ID"})
+      description = "List recent jobs, or follow or cancel one.",
+      footer = {"  tidecube jobs", "  tidecube jobs --follow ID", "  tidecube jobs --cancel ID"})
   static final class Jobs extends ClientCommand {
     @Option(
         names = "--cancel",
@@ -175,14 +186,29 @@ final class JobCommands {
         description = "Cancel a job. What it has finished stays.")
     @Nullable String cancel;
 
+    @Option(
+        names = "--follow",
+        paramLabel = "ID",
+        description = "Wait for a job's end, and fail if it does.")
+    @Nullable String follow;
+
+    private JsonNode ask(Terminal terminal) throws InterruptedException {
+      if (follow != null && cancel != null) {
+        throw misuse("Give --follow or --cancel, not both.");
+      }
+      if (follow != null) {
+        return awaitEnd(terminal, api(), api().get("jobs/" + ApiClient.escape(follow)));
+      }
+      return cancel == null
+          ? api().get("jobs")
+          : api().post("jobs/" + ApiClient.escape(cancel) + "/cancel", Map.of());
+    }
+
     @Override
-    void run(Terminal terminal) {
-      JsonNode reply =
-          cancel == null
-              ? api().get("jobs")
-              : api().post("jobs/" + ApiClient.escape(cancel) + "/cancel", Map.of());
+    void run(Terminal terminal) throws InterruptedException {
+      JsonNode reply = ask(terminal);
       Table table = new Table("id", "cube", "kind", "state", "progress", "created", "error");
-      for (JsonNode job : cancel == null ? reply.path("jobs") : List.of(reply)) {
+      for (JsonNode job : reply.has("jobs") ? reply.path("jobs") : List.of(reply)) {
         table.add(
             text(job.path("id")),
             text(job.path("cube")),
@@ -193,6 +219,9 @@ final class JobCommands {
             text(job.at("/error/message")));
       }
       show(terminal, reply, () -> table.print(terminal));
+      if (follow != null && reply.hasNonNull("error")) {
+        throw api().failure(reply.path("error"));
+      }
     }
   }
 }

@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
     description = "Show what backfills, refreshes, replays and retention did to a cube's events.",
     footer = "  tidecube ledger clicks")
 final class LedgerCommand extends ClientCommand {
-  @Parameters(paramLabel = "CUBE")
+  @Parameters(paramLabel = "CUBE", description = "The cube's name.")
   String cube = "";
 
   @Override

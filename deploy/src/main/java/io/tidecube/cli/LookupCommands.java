@@ -39,13 +39,13 @@ final class LookupCommands {
         "  tidecube load planes planes.csv.gz --null NA"
       })
   static final class Load extends ClientCommand {
-    @Parameters(index = "0", paramLabel = "LOOKUP")
+    @Parameters(index = "0", paramLabel = "LOOKUP", description = "One that has been applied.")
     String lookup = "";
 
     @Parameters(
         index = "1",
         paramLabel = "FILE",
-        description = "It may be gzipped. - is the standard input.")
+        description = "It may be compressed with gzip or zstd. - is the standard input.")
     String file = "";
 
     @Mixin ReadOptions reading = new ReadOptions();
@@ -57,7 +57,7 @@ final class LookupCommands {
       arguments.put("name", source.shownName());
       String call = path(lookup) + "/rows?" + ApiClient.query(arguments);
       api().post(call + "&check=true", Map.of());
-      InputStream bytes = source.bytes();
+      InputStream bytes = source.bytes("Sending");
       JsonNode reply =
           api()
               .upload(

@@ -14,7 +14,6 @@ import io.tidecube.kafka.ClientSettings;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,6 @@ import picocli.CommandLine.Parameters;
       "  tail -f app.log | tidecube produce clicks -"
     })
 final class ProduceCommand extends ClientCommand {
-  private static final int PROGRESS_EVERY = 50_000;
   private static final String NUMERIC_TYPE = "integer|bigint|double|decimal.*";
 
   @Parameters(
@@ -48,7 +46,7 @@ final class ProduceCommand extends ClientCommand {
   @Parameters(
       index = "1",
       paramLabel = "FILE",
-      description = "It may be gzipped. - is the standard input.")
+      description = "It may be compressed with gzip or zstd. - is the standard input.")
   String file = "";
 
   @Mixin ReadOptions reading = new ReadOptions();
@@ -81,7 +79,7 @@ final class ProduceCommand extends ClientCommand {
     UserFile source = new UserFile(file, terminal);
     if (source.canBeReadTwice()) {
       try {
-        List<String> unused = read(source, options, expected, "Checked", event -> {});
+        List<String> unused = read(source, options, expected, "Checking", event -> {});
       } catch (TidecubeException invalid) {
         throw new TidecubeException(
             invalid.code(), invalid.getMessage() + " Nothing was sent.", invalid);
@@ -95,7 +93,7 @@ final class ProduceCommand extends ClientCommand {
                 System.getenv()),
             topic);
     try (sender) {
-      List<String> notes = read(source, options, expected, "Sent", sender::send);
+      List<String> notes = read(source, options, expected, "Sending", sender::send);
       sender.flush();
       notes.forEach(note -> terminal.say("Note: " + note));
     } catch (TidecubeException failure) {
@@ -167,9 +165,9 @@ final class ProduceCommand extends ClientCommand {
       List<ExpectedColumn> expected,
       String verb,
       Consumer<byte[]> sink) {
-    try (InputText text = source.open(options.encoding())) {
+    try (InputText text =
+        InputText.open(source.shownName(), source.bytes(verb), options.encoding())) {
       EventFile events = EventFile.of(text, options, expected);
-      long count = 0;
       for (byte[] event; (event = events.next()) != null; ) {
         if (event.length > EventSender.MAX_EVENT_BYTES) {
           throw text.invalid(
@@ -179,9 +177,6 @@ final class ProduceCommand extends ClientCommand {
                   + " MiB. Shorten or remove it.");
         }
         sink.accept(event);
-        if (++count % PROGRESS_EVERY == 0) {
-          source.terminal().progress(String.format(Locale.ROOT, "%s %,d events", verb, count));
-        }
       }
       return events.notes();
     } finally {

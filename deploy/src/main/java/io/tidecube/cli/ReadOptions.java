@@ -1,10 +1,16 @@
 package io.tidecube.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import io.tidecube.error.TidecubeException;
 import io.tidecube.input.InputOptions;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
 
 /** The options that say how to read users' files. */
 final class ReadOptions {
@@ -49,14 +55,22 @@ final class ReadOptions {
       description = "CSV: numbers are written as 1.234,5.")
   boolean decimalComma;
 
+  @Spec(Spec.Target.MIXEE)
+  private @Nullable CommandSpec command;
+
   InputOptions options() {
-    return InputOptions.of(format, encoding, separator, headerLine, nullText, decimalComma);
+    try {
+      return InputOptions.of(format, encoding, separator, headerLine, nullText, decimalComma);
+    } catch (TidecubeException wrong) {
+      throw new ParameterException(
+          requireNonNull(command).commandLine(), wrong.getMessage(), wrong);
+    }
   }
 
   /** As the HTTP API names them. */
   Map<String, @Nullable Object> arguments() {
     Map<String, @Nullable Object> arguments = new HashMap<>();
-    arguments.put("format", format);
+    arguments.put("format", options().format() == null ? null : format);
     arguments.put("encoding", encoding);
     arguments.put("separator", separator);
     arguments.put("header_line", headerLine);

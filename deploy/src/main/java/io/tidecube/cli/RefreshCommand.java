@@ -29,10 +29,9 @@ final class RefreshCommand extends FileCommand {
 
   @Option(
       names = "--source",
-      paramLabel = "SOURCE",
+      paramLabel = "raw|kafka",
       order = 3,
-      description =
-          "Without files: raw or kafka. Default: raw events if they are whole, else Kafka.")
+      description = "Without files. Default: raw events if they are whole, else Kafka.")
   @Nullable String source;
 
   @Option(

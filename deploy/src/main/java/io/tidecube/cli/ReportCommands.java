@@ -129,7 +129,7 @@ final class ReportCommands {
       description = "List a cube's segments.",
       footer = "  tidecube segments clicks")
   static final class Segments extends ClientCommand {
-    @Parameters(paramLabel = "CUBE")
+    @Parameters(paramLabel = "CUBE", description = "The cube's name.")
     String cube = "";
 
     @Override

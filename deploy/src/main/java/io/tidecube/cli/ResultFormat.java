@@ -73,6 +73,9 @@ enum ResultFormat {
             .build(terminal.out());
     csv.writeRecord(names.stream().map(ResultFormat::spreadsheetText).toList());
     for (JsonNode row : reply.path("rows")) {
+      if (Thread.currentThread().isInterrupted()) {
+        return;
+      }
       csv.writeRecord(
           row.valueStream()
               .map(

@@ -1,5 +1,7 @@
 package io.tidecube.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.tidecube.server.Server;
 import io.tidecube.server.ServerOptions;
 import java.time.Duration;
@@ -50,6 +52,15 @@ abstract class ServerCommand extends Subcommand {
     } finally {
       started.complete(Optional.empty());
     }
+  }
+
+  /** What {@code --json} prints once the server is ready. */
+  static JsonNode addresses(Server server) {
+    return JsonNodeFactory.instance
+        .objectNode()
+        .put("url", server.url())
+        .put("pg_port", server.postgresPort())
+        .put("kafka", server.kafka());
   }
 
   static void awaitExit(Terminal terminal) throws InterruptedException {

@@ -2,14 +2,11 @@ package io.tidecube.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.input.InputText;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.io.IOException;
+import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,12 +19,15 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  tidecube sql 'SELECT country, COUNT(*) FROM clicks GROUP BY 1'",
       "  tidecube sql --format csv < report.sql > report.csv",
+      "  tidecube sql --json 'SELECT COUNT(*) FROM clicks' | jq '.rows[0][0]'",
       "  tidecube sql"
     })
 final class SqlCommand extends ClientCommand {
-  private static final Set<String> FAREWELLS = Set.of("\\q", "quit", "exit", "quit;", "exit;");
-
-  @Parameters(paramLabel = "QUERY", arity = "0..1")
+  @Parameters(
+      paramLabel = "QUERY",
+      arity = "0..1",
+      description =
+          "In quotes. Without it, a terminal gets a shell, and a pipe is read as a script.")
   @Nullable String query;
 
   @Option(names = "--format", paramLabel = "table|csv|json", description = "Default: table.")
@@ -66,48 +66,27 @@ final class SqlCommand extends ClientCommand {
   }
 
   private void runShell(Terminal terminal) {
-    List<String> cubes =
-        api()
-            .get("cubes")
-            .path("cubes")
-            .valueStream()
-            .map(cube -> cube.path("name").asText())
-            .toList();
-    terminal.say(
-        "Cubes: "
-            + (cubes.isEmpty() ? "none yet" : String.join(", ", cubes))
-            + ". End each query with a semicolon. Leave with \\q or Ctrl-D.");
-    InputText typed =
-        new InputText(
-            "The input",
-            UTF_8,
-            new BufferedReader(new InputStreamReader(terminal.in(), UTF_8)),
-            terminal.in());
-    Statements statements = new Statements();
-    while (true) {
-      terminal.out().print(statements.unfinished() ? "       -> " : "tidecube> ");
-      terminal.out().flush();
-      String line = typed.readLine();
-      if (line == null
-          || line.strip().equals("\\q")
-          || (!statements.unfinished() && FAREWELLS.contains(line.strip()))) {
-        return;
-      }
-      for (String sql : statements.add(line)) {
-        try {
-          ask(terminal, sql);
-        } catch (TidecubeException failure) {
-          terminal.error(failure);
-        }
-      }
+    try (org.jline.terminal.Terminal screen =
+        TerminalBuilder.builder()
+            .system(true)
+            .dumb(true)
+            .graphemeCluster(false)
+            .encoding(UTF_8)
+            .build()) {
+      new Shell(terminal, screen, session(), root().environment).run();
+    } catch (IOException failure) {
+      throw new TidecubeException(
+          ErrorCode.INTERNAL,
+          "Cannot use this terminal (" + failure.getMessage() + "). Give the query as an argument.",
+          failure);
     }
   }
 
+  private SqlSession session() {
+    return new SqlSession(api(), json ? ResultFormat.JSON : format, zone, !noCache);
+  }
+
   private void ask(Terminal terminal, String sql) {
-    Map<String, @Nullable Object> request = new HashMap<>();
-    request.put("sql", sql);
-    request.put("zone", zone);
-    request.put("cache", !noCache);
-    (json ? ResultFormat.JSON : format).print(terminal, api().post("sql", request));
+    session().ask(terminal, sql);
   }
 }

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jline.utils.WCWidth;
 
 /** Rows of text in aligned columns. A column of numbers is aligned on the right. */
 final class Table {
@@ -64,6 +65,7 @@ final class Table {
         List.of("B", "kB", "MB", "GB", "TB").get(unit));
   }
 
+  /** Stops early if the thread is interrupted. */
   void print(Terminal terminal) {
     int[] widths = new int[rows.get(0).size()];
     BitSet leftAligned = new BitSet();
@@ -80,7 +82,10 @@ final class Table {
     terminal
         .out()
         .println(IntStream.of(widths).mapToObj("-"::repeat).collect(Collectors.joining("  ")));
-    rows.stream().skip(1).forEach(row -> terminal.out().println(line(row, widths, leftAligned)));
+    rows.stream()
+        .skip(1)
+        .takeWhile(unused -> !Thread.currentThread().isInterrupted())
+        .forEach(row -> terminal.out().println(line(row, widths, leftAligned)));
   }
 
   private static String line(List<String> cells, int[] widths, BitSet leftAligned) {
@@ -93,7 +98,10 @@ final class Table {
     return line.toString().stripTrailing();
   }
 
+  /** In a terminal's cells, of which an ideograph takes two and an accent none. */
   private static int width(String cell) {
-    return cell.codePointCount(0, cell.length());
+    return cell.codePoints()
+        .map(letter -> letter < 0x300 ? 1 : Math.max(0, WCWidth.wcwidth(letter)))
+        .sum();
   }
 }

@@ -3,19 +3,19 @@ package io.tidecube.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidecube.error.ErrorCode;
-import io.tidecube.error.Names;
 import io.tidecube.error.TidecubeException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /**
  * The entry point: parses a command line, runs it, and turns failures into messages and exit codes.
@@ -34,7 +34,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  tidecube serve",
       "  tidecube apply clicks.yaml",
       "  tidecube produce clicks events.jsonl",
-      "  tidecube sql 'SELECT COUNT(*) FROM clicks'"
+      "  tidecube sql 'SELECT COUNT(*) FROM clicks'",
+      "  tidecube help backfill",
+      "%nExit codes: 0 success, 1 failure, 2 a wrong command line, 3 no server or brokers."
     })
 public final class Tidecube {
   private static final List<Class<?>> COMMANDS =
@@ -61,7 +63,9 @@ public final class Tidecube {
           JobCommands.Jobs.class,
           QueriesCommand.class,
           UserCommands.class,
-          CommandLine.HelpCommand.class);
+          CompletionCommand.class,
+          CompletionCommand.Suggest.class,
+          HelpCommand.class);
 
   static final int FAILED = 1;
   static final int MISUSED = 2;
@@ -70,7 +74,7 @@ public final class Tidecube {
   final Terminal terminal;
   final Map<String, String> environment;
 
-  private Tidecube(Terminal terminal, Map<String, String> environment) {
+  Tidecube(Terminal terminal, Map<String, String> environment) {
     this.terminal = terminal;
     this.environment = environment;
   }
@@ -84,7 +88,8 @@ public final class Tidecube {
                 System.in,
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
                 new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
-                Terminal.attended()),
+                Terminal.attended(),
+                Terminal.errorsAreWatched()),
             System.getenv(),
             args));
   }
@@ -94,49 +99,35 @@ public final class Tidecube {
         parser(new Tidecube(terminal, environment), args.length == 0 ? "" : args[0])
             .setOut(terminal.out())
             .setErr(terminal.err())
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler((mistake, unused) -> misused(terminal, mistake))
             .setExecutionExceptionHandler(
                 (failure, unusedCommand, unusedArgs) -> failed(terminal, failure));
-    int exitCode = commands.execute(args.length == 0 ? new String[] {"--help"} : args);
+    int exitCode = commands.execute(args.length == 0 ? new String[] {"--help"} : unambiguous(args));
     // A full disk or a closed pipe must not pass for a whole result.
     return terminal.out().checkError() && exitCode == 0 ? FAILED : exitCode;
+  }
+
+  /** SQL that starts with a comment is not an option. */
+  private static String[] unambiguous(String[] args) {
+    return Stream.of(args)
+        .map(word -> word.startsWith("-- ") && args[0].equals("sql") ? " " + word : word)
+        .toArray(String[]::new);
   }
 
   /** Modelling all commands takes longer than running one, so a named one is modelled alone. */
   static CommandLine parser(Tidecube root, String firstWord) {
     List<Class<?>> named =
         COMMANDS.stream()
-            .filter(type -> type != CommandLine.HelpCommand.class)
             .filter(type -> type.getAnnotation(Command.class).name().equals(firstWord))
             .toList();
     CommandLine parser = new CommandLine(root);
     (named.isEmpty() ? COMMANDS : named).forEach(parser::addSubcommand);
-    return parser;
+    return parser.setExpandAtFiles(false).setCaseInsensitiveEnumValuesAllowed(true);
   }
 
   private static int misused(Terminal terminal, ParameterException mistake) {
-    CommandLine command = mistake.getCommandLine();
-    String message = String.valueOf(mistake.getMessage());
-    if (mistake instanceof UnmatchedArgumentException unmatched) {
-      String word = unmatched.getUnmatched().get(0);
-      if (unmatched.isUnknownOption()) {
-        message =
-            "Unknown option "
-                + word
-                + "."
-                + Names.didYouMean(word, command.getCommandSpec().optionsMap().keySet());
-      } else if (command.getParent() == null) {
-        message =
-            "Unknown command "
-                + word
-                + "."
-                + Names.didYouMean(word, command.getSubcommands().keySet());
-      }
-    }
-    terminal.say("Error: " + message);
-    terminal.say("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    terminal.say("Error: " + Misuse.explain(mistake));
+    terminal.say("See '" + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
     return MISUSED;
   }
 
@@ -148,6 +139,12 @@ public final class Tidecube {
       }
       return known.code() == ErrorCode.UNAVAILABLE ? UNAVAILABLE : FAILED;
     }
+    if (failure instanceof InvalidPathException path) {
+      terminal.say(
+          "Error: " + path.getInput() + " cannot be a file's name here: " + path.getReason() + ".");
+      return FAILED;
+    }
+    terminal.say("Error: This is a fault in Tidecube. Please report it, with these lines.");
     failure.printStackTrace(terminal.err());
     return FAILED;
   }

@@ -23,7 +23,6 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -64,7 +63,7 @@ final class UserCommands {
         return throughServer.apply(api());
       }
       if (commandLine().getParseResult().hasMatchedOption("--server")) {
-        throw new ParameterException(commandLine(), "Give --data or --server, not both.");
+        throw misuse("Give --data or --server, not both.");
       }
       return DataFolder.withAccounts(data, this instanceof Add, onFolder);
     }
@@ -84,7 +83,7 @@ final class UserCommands {
 
   /** A command about one user. */
   abstract static class OneUser extends UserCommand {
-    @Parameters(index = "0", paramLabel = "USER")
+    @Parameters(index = "0", paramLabel = "USER", description = "The user's name.")
     String name = "";
 
     String path() {

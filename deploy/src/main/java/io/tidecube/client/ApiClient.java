@@ -57,6 +57,7 @@ public final class ApiClient {
 
   private final String server;
   private final Credentials credentials;
+  private volatile @Nullable HttpURLConnection latest;
 
   public ApiClient(String server) {
     this(server, Credentials.NONE);
@@ -162,6 +163,7 @@ public final class ApiClient {
       var connection =
           (HttpURLConnection)
               URI.create(server + "/api/" + path).toURL().openConnection(Proxy.NO_PROXY);
+      latest = connection;
       connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
       connection.setInstanceFollowRedirects(false);
       credentials.present(connection);
@@ -174,6 +176,10 @@ public final class ApiClient {
           connection.setChunkedStreamingMode(CHUNK_BYTES);
         }
         write(connection, body);
+      }
+      if (Thread.currentThread().isInterrupted()) {
+        connection.disconnect();
+        throw new TidecubeException(ErrorCode.CANCELLED, "The call was interrupted.");
       }
       boolean succeeded = connection.getResponseCode() / 100 == 2;
       try (InputStream in = succeeded ? connection.getInputStream() : connection.getErrorStream()) {
@@ -208,6 +214,15 @@ public final class ApiClient {
               + lost.getMessage()
               + "). Check that the server is running, whether it speaks http or https, and its log.",
           lost);
+    }
+  }
+
+  /** Ends the call that a thread is making, which then fails. The server stops a query for that. */
+  public void hangUp(Thread caller) {
+    caller.interrupt();
+    HttpURLConnection connection = latest;
+    if (connection != null) {
+      connection.disconnect();
     }
   }
 

@@ -1,16 +1,29 @@
 package io.tidecube.demo;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.ApiClient;
 import io.tidecube.client.EventSender;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import java.io.ByteArrayOutputStream;
+import java.time.DayOfWeek;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.TemporalAdjusters;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
- * Fills a server with the {@link Shop}: first its history, then a stream that lasts until stopped.
+ * Fills a server with the {@link Shop} through the public API: its history as a backfill, and then
+ * a stream that lasts until stopped.
  */
 public final class Demo {
   /** A query worth showing. */
@@ -30,18 +43,19 @@ public final class Demo {
                      COUNT(DISTINCT user_id) FILTER (WHERE action = 'purchase') AS buyers
               FROM shop GROUP BY country ORDER BY users DESC LIMIT 5"""),
           new Question(
-              "Retention: who came a week ago, and again yesterday",
+              "Retention: who came eight days ago, and again a day and a week later",
               """
               SELECT device,
-                     INTERSECT_COUNT(user_id, CURRENT_DATE - CAST(ts AS date), ARRAY[7]) AS week_ago,
-                     INTERSECT_COUNT(user_id, CURRENT_DATE - CAST(ts AS date), ARRAY[7, 1]) AS came_back
-              FROM shop GROUP BY device ORDER BY week_ago DESC"""));
+                     INTERSECT_COUNT(user_id, CURRENT_DATE - CAST(ts AS date), ARRAY[8]) AS visitors,
+                     INTERSECT_COUNT(user_id, CURRENT_DATE - CAST(ts AS date), ARRAY[8, 7]) AS next_day,
+                     INTERSECT_COUNT(user_id, CURRENT_DATE - CAST(ts AS date), ARRAY[8, 1]) AS next_week
+              FROM shop GROUP BY device ORDER BY visitors DESC"""));
 
   private static final String CUBE =
       """
       name: shop
       source: {topic: shop}
-      time: {column: ts, format: epoch_millis, grain: minute}
+      time: {column: ts, grain: minute}
       columns:
         user_id: varchar
         country: varchar
@@ -60,45 +74,105 @@ public final class Demo {
         - count_distinct(user_id)
         - percentile(load_ms)
         - top_n(product, sum(revenue), 100)
+      # Periods close late, so that there are weeks and days to see on any date.
+      compaction: {volatile_range: 30d}
       """;
-  private static final Duration HISTORY = Duration.ofDays(28);
-  private static final int HISTORY_EVENTS = 200_000;
-  private static final Duration LIVE_INTERVAL = Duration.ofMillis(20);
 
-  private final Shop shop = new Shop(1, 40_000, 2_000);
+  /** What faulty producers do to an event. */
+  private static final List<UnaryOperator<String>> FAULTS =
+      List.of(
+          event -> event.replaceFirst("\"load_ms\":\\d+", "\"load_ms\":\"timeout\""),
+          event -> event.replace("\"ts\":", "\"time\":"),
+          event -> event.substring(0, event.length() / 2),
+          event -> event.replace("}", ",\"revenue\":\"49,90 EUR\"}"));
+
+  private static final int EVENTS_PER_FAULT = 1_000;
+  private static final int EVENTS_PER_EARLY_FAULT = 40;
+
+  /** The stream starts with this much of a backlog. */
+  private static final Duration HEAD_START = Duration.ofMinutes(1);
+
+  private static final Duration TICK = Duration.ofMillis(100);
+
+  private final Instant sale;
+  private final LocalDate daysFrom;
+  private final LocalDate weeksFrom;
+  private final Shop shop;
+  private final CompletableFuture<byte[]> history;
+  private long streamed;
   private volatile boolean stopped;
 
-  /** Returns once the history can be queried. */
-  public void start(ApiClient api, String brokers) throws InterruptedException {
-    EventSender sender = new EventSender(brokers, "shop");
-    long start = System.currentTimeMillis() - HISTORY.toMillis();
-    for (long event = 0; event < HISTORY_EVENTS; event++) {
-      sender.send(shop.event(start + HISTORY.toMillis() * event / HISTORY_EVENTS));
-    }
-    sender.flush();
+  /** Starts making up the history, in the background. */
+  public Demo(Instant now) {
+    sale = now.minus(HEAD_START);
+    LocalDate today = LocalDate.ofInstant(now, ZoneOffset.UTC);
+    daysFrom = today.minusDays(3).with(TemporalAdjusters.previousOrSame(DayOfWeek.MONDAY));
+    weeksFrom = daysFrom.minusDays(7).withDayOfMonth(1);
+    shop = new Shop(weeksFrom.minusMonths(2).atStartOfDay().toInstant(ZoneOffset.UTC), sale);
+    history =
+        CompletableFuture.supplyAsync(
+            () -> {
+              ByteArrayOutputStream lines = new ByteArrayOutputStream();
+              shop.runUntil(sale, event -> lines.writeBytes((event + "\n").getBytes(UTF_8)));
+              return lines.toByteArray();
+            });
+  }
+
+  /** Returns once the history is in months, weeks and days, and events are being sent. */
+  public void start(ApiClient api, String brokers, Consumer<String> doing) {
     api.apply(CUBE);
+    doing.accept("Loading the shop's history");
+    api.upload(
+        "cubes/shop/backfill?name=history.jsonl&wait=true",
+        "application/octet-stream",
+        out -> out.write(history.join()));
+    Thread stream = new Thread(() -> stream(brokers), "demo-stream");
+    stream.setDaemon(true);
+    stream.start();
+    doing.accept("Compacting it");
+    compact(api, "month", LocalDate.EPOCH, weeksFrom);
+    compact(api, "week", weeksFrom, daysFrom);
+    compact(api, "day", daysFrom, LocalDate.ofInstant(sale, ZoneOffset.UTC));
+  }
+
+  private static void compact(ApiClient api, String level, LocalDate from, LocalDate to) {
+    api.post(
+        "cubes/shop/compact",
+        Map.of("level", level, "from", from.toString(), "to", to.toString(), "wait", true));
+  }
+
+  /** Returns once streamed events can be queried. */
+  public void awaitStream(ApiClient api) throws InterruptedException {
     while (true) {
       JsonNode status = api.get("cubes/shop/status");
       if (status.path("state").asText().equals("failed")) {
         throw new TidecubeException(ErrorCode.INTERNAL, status.path("error").asText());
       }
-      if (status.path("accepted").asLong() + status.path("rejected").asLong() >= HISTORY_EVENTS) {
-        break;
+      if (status.path("rejected").asLong() >= FAULTS.size()) {
+        return;
       }
-      Thread.sleep(100);
+      Thread.sleep(TICK.toMillis());
     }
-    Thread stream = new Thread(() -> stream(sender), "demo-stream");
-    stream.setDaemon(true);
-    stream.start();
   }
 
-  private void stream(EventSender sender) {
-    try (sender) {
+  private void stream(String brokers) {
+    try (EventSender sender = new EventSender(brokers, "shop")) {
       while (!stopped) {
-        sender.send(shop.event(System.currentTimeMillis()));
-        LockSupport.parkNanos(LIVE_INTERVAL.toNanos());
+        shop.runUntil(Instant.now(), event -> sender.send(perhapsFaulty(event).getBytes(UTF_8)));
+        LockSupport.parkNanos(TICK.toNanos());
       }
     }
+  }
+
+  /** Each fault comes once early on, and then rarely. */
+  private String perhapsFaulty(String event) {
+    int period =
+        ++streamed <= (long) FAULTS.size() * EVENTS_PER_EARLY_FAULT
+            ? EVENTS_PER_EARLY_FAULT
+            : EVENTS_PER_FAULT;
+    return streamed % period == 0
+        ? FAULTS.get((int) (streamed / period % FAULTS.size())).apply(event)
+        : event;
   }
 
   public void stop() {

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CommandLineTest {
   private static final TestServer server = TestServer.shared();
@@ -156,23 +158,77 @@ class CommandLineTest {
   }
 
   @Test
-  void aScriptStopsAtAnErrorAndTheShellGoesOn() {
+  void aScriptStopsAtAnError() {
     String input = "SELECT 40 +\n 1;\nSELECT nothing FROM cli_text;\nSELECT 40 + 2;\n";
     Outcome script = typed(input, false, "sql");
     assertThat(script.failedWith(Tidecube.FAILED)).contains("nothing");
     assertThat(script.out()).contains("41").doesNotContainPattern("(?m)^ *42$");
-    assertThat(typed(input, true, "sql").succeeded())
-        .contains("tidecube> ")
-        .containsPattern("(?m)^ *42$");
+    assertThat(client("sql", "-- A comment\nSELECT 40 + 3").succeeded()).contains("43");
+  }
+
+  @Test
+  void givesAScriptItsErrorsAsJson() {
+    Outcome refused = client("status", "cli_txet", "--json");
+    assertThat(refused.failed()).contains("Did you mean cli_text?");
+    assertThat(server.api().parse(refused.out().getBytes(UTF_8)).at("/error/code").asText())
+        .isEqualTo("not_found");
+  }
+
+  @Test
+  void alignsWideLetters() {
+    assertThat(
+            client("sql", "SELECT * FROM (VALUES ('東京', 1), ('e\u0301', 2)) t(a, b)").succeeded())
+        .contains("東京  1\ne\u0301     2");
+  }
+
+  @Test
+  void asksAPersonBeforeDroppingAndKnowsLookupsByName() {
+    typed("{name: cli_regions, key: [a], columns: {a: varchar}}", false, "apply", "-").succeeded();
+    assertThat(client("drop", "cli_regoins").failed()).contains("Did you mean cli_regions?");
+    assertThat(typed("\n", true, "drop", "cli_regions").exitCode()).isEqualTo(Tidecube.FAILED);
+    assertThat(typed("y\n", true, "drop", "cli_regions").succeeded()).contains("dropped");
+  }
+
+  @Test
+  void drawsProgressOnlyOnAScreenAndClearsIt() throws IOException {
+    String events = file("events.jsonl", sale("2025-03-01", "Graz", "ann", "1"));
+    assertThat(typed("", true, "produce", "cli_bars", events).err())
+        .containsPattern("Checking \\[#+\\] 100%")
+        .containsPattern("(?s)Sending \\[.*\r\033\\[KNote");
+    assertThat(client("produce", "cli_bars", events).err()).doesNotContain("\r", "%");
+    String job = server.api().post("cubes/cli_text/compact", Map.of()).path("id").asText();
+    assertThat(typed("", true, "jobs", "--follow", job).succeeded()).contains("succeeded");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          se                            | serve segments
+          help user revoke              | revoke revoke-token
+          compact cli_te                | cli_text
+          compact cli_text --l          | --level
+          compact --level week cli_te   | cli_text
+          sql --format=c                | --format=csv
+          sql --zone Europe/Vie         | Europe/Vienna
+          user add ann --role o         | operator
+          backfill cli_text a.csv b     | :files
+          pause cli_text cli_te         |
+          """)
+  void suggestsCommandsOptionsAndNames(String line, String expected) {
+    String[] args = ("suggest -- " + line).split(" ", -1);
+    List<String> suggested =
+        Outcome.of(Map.of("TIDECUBE_SERVER", server.url()), "", false, args)
+            .succeeded()
+            .lines()
+            .toList();
+    assertThat(suggested)
+        .containsExactly(expected == null ? new String[0] : expected.split(" ", -1));
   }
 
   @Test
   void explainsMistakes() throws IOException {
-    assertThat(run("", false, "stauts").failedWith(Tidecube.MISUSED))
-        .contains("Did you mean status?");
-    assertThat(client("sql", "--formt", "csv").failedWith(Tidecube.MISUSED))
-        .contains("Did you mean --format?");
-    assertThat(client("drop").failedWith(Tidecube.MISUSED)).contains("CUBE");
     assertThat(client("apply", folder.resolve("none.yaml").toString()).failedWith(Tidecube.FAILED))
         .contains("none.yaml");
     assertThat(client("produce", "no spaces", file("one.jsonl", "{}")).failedWith(Tidecube.FAILED))

@@ -95,10 +95,16 @@ class ServerProcessTest {
   @Test
   void theDemoAnswersKeepsStreamingAndLeavesNothing() throws Exception {
     Running demo = start("demo", "--http-port", "0", "--pg-port", "0");
-    TestServer server = demo.awaitServer("HTTP is at");
+    TestServer server = demo.awaitServer("The console is at");
     assertThat(demo.printed())
-        .contains("Top sellers", "came_back", "(5 rows")
+        .contains("Top sellers", "next_week", "(5 rows")
         .doesNotContain("Warning", "ERROR");
+    assertThat(server.status("shop").path("segments").properties())
+        .filteredOn(level -> !level.getKey().equals("year"))
+        .hasSize(4)
+        .allMatch(level -> level.getValue().asInt() > 0);
+    assertThat(server.api().get("cubes/shop/rejects").findValuesAsText("reason"))
+        .hasSizeGreaterThanOrEqualTo(4);
     long accepted = server.status("shop").path("accepted").asLong();
     await()
         .atMost(PATIENCE)
