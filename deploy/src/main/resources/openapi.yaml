@@ -560,6 +560,44 @@ paths:
       summary: This description
       x-readers: true
       responses: {"200": {description: OpenAPI 3.1, content: {application/yaml: {schema: {type: string}}}}, default: {$ref: "#/components/responses/Error"}}
+  /api/verify:
+    post:
+      tags: [Server]
+      operationId: verify
+      summary: Check every stored file, the catalog, and each cube's totals and counters
+      parameters:
+        - {name: cube, in: query, description: A cube or a lookup. Without it all are checked, schema: {type: string}}
+        - {name: quick, in: query, description: Check the checksums but not the totals, schema: {type: boolean}}
+      responses:
+        "200":
+          description: What was checked, and what is wrong
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  ok: {type: boolean}
+                  files: {type: integer}
+                  bytes: {type: integer}
+                  tables:
+                    type: array
+                    items:
+                      type: object
+                      properties: {name: {type: string}, files: {type: integer}, bytes: {type: integer}, events: {type: integer}}
+                  findings:
+                    type: array
+                    items:
+                      type: object
+                      properties: {table: {type: string}, file: {type: [string, "null"]}, problem: {type: string}, remedy: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/backup:
+    post:
+      tags: [Server]
+      operationId: backUp
+      summary: Download a backup of the whole store
+      responses:
+        "200": {description: A zip file. A failure midway cuts the connection, content: {application/zip: {}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/server:
     get:
       tags: [Server]

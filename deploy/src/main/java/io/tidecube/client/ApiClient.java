@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -157,8 +158,25 @@ public final class ApiClient {
     return send(method, path, body == null ? null : out -> out.write(body), contentType, false);
   }
 
+  /** Posts nothing, and copies a reply of any length to a stream. */
+  public void download(String path, OutputStream to) {
+    send("POST", path, out -> {}, "application/json", false, to);
+  }
+
   private byte[] send(
       String method, String path, @Nullable Body body, String contentType, boolean streamed) {
+    ByteArrayOutputStream reply = new ByteArrayOutputStream();
+    send(method, path, body, contentType, streamed, reply);
+    return reply.toByteArray();
+  }
+
+  private void send(
+      String method,
+      String path,
+      @Nullable Body body,
+      String contentType,
+      boolean streamed,
+      OutputStream reply) {
     try {
       var connection =
           (HttpURLConnection)
@@ -183,11 +201,10 @@ public final class ApiClient {
       }
       boolean succeeded = connection.getResponseCode() / 100 == 2;
       try (InputStream in = succeeded ? connection.getInputStream() : connection.getErrorStream()) {
-        byte[] reply = in == null ? new byte[0] : in.readAllBytes();
         if (!succeeded) {
-          throw failure(parse(reply).path("error"));
+          throw failure(parse(in == null ? new byte[0] : in.readAllBytes()).path("error"));
         }
-        return reply;
+        in.transferTo(reply);
       }
     } catch (ConnectException | UnknownHostException | SocketTimeoutException unreachable) {
       throw new TidecubeException(

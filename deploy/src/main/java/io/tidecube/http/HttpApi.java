@@ -121,6 +121,7 @@ public final class HttpApi implements AutoCloseable {
     new RefreshCalls(roles).route(config.routes);
     new JobCalls(roles).route(config.routes);
     new BackfillCall(roles).route(config.routes);
+    new StoreCalls(roles.catalog()).route(config.routes);
   }
 
   /** Lists this route and every later one, as the router has them. */

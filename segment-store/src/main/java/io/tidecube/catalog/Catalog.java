@@ -162,6 +162,19 @@ public final class Catalog implements AutoCloseable {
     return new CommittedFiles(database);
   }
 
+  /** Keeps every file that is current now, or later, until the pin is closed. */
+  public Pin pin() {
+    return new Pin(database, leases());
+  }
+
+  public Inventory inventory() {
+    return database.read(Inventory::read);
+  }
+
+  public Dump dump() {
+    return new Dump(database);
+  }
+
   public Leases leases() {
     return new Leases(database);
   }

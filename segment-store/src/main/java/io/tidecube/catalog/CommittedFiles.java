@@ -57,12 +57,13 @@ public final class CommittedFiles {
         cubeUuid);
   }
 
-  /** The replaced files that no query can still be reading. */
+  /** The replaced files that no query can still be reading, and that no {@link Pin} holds. */
   public List<String> pastGrace() {
     return database.lookUp(
         transaction ->
             transaction.texts(
-                "SELECT path FROM files WHERE replaced_at < ?", transaction.now().minus(GRACE)));
+                "SELECT path FROM files WHERE replaced_at < ? AND NOT EXISTS (SELECT 1 FROM pins WHERE since <= replaced_at)",
+                transaction.now().minus(GRACE)));
   }
 
   /** Takes replaced files off the list, once they have been deleted. */

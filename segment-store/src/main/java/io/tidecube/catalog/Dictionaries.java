@@ -21,13 +21,15 @@ public final class Dictionaries {
 
   /** Oldest first, so that each shard's runs follow each other. */
   public List<DictionaryFile> files(String cubeUuid, int fieldId) {
-    return database.lookUp(
-        transaction ->
-            transaction.query(
-                "SELECT file FROM dictionary_files WHERE cube = ? AND field = ? ORDER BY position",
-                row -> Json.read(row.getString(1), DictionaryFile.class),
-                cubeUuid,
-                fieldId));
+    return database.lookUp(transaction -> files(transaction, cubeUuid, fieldId));
+  }
+
+  private static List<DictionaryFile> files(Transaction transaction, String cubeUuid, int fieldId) {
+    return transaction.query(
+        "SELECT file FROM dictionary_files WHERE cube = ? AND field = ? ORDER BY position",
+        row -> Json.read(row.getString(1), DictionaryFile.class),
+        cubeUuid,
+        fieldId);
   }
 
   /** Adds a file if each of its runs starts at its shard's size, and tells whether it did. */
@@ -86,6 +88,20 @@ public final class Dictionaries {
           insert(transaction, writer, fieldId, positions.get(0), merged);
           return true;
         });
+  }
+
+  static List<Inventory.Dictionary> all(Transaction transaction, String uuid) {
+    return transaction
+        .query(
+            "SELECT field, sizes FROM dictionaries WHERE cube = ?",
+            row -> Map.entry(row.getInt(1), Json.read(row.getString(2), Sizes.class).byShard),
+            uuid)
+        .stream()
+        .map(
+            field ->
+                new Inventory.Dictionary(
+                    field.getKey(), files(transaction, uuid, field.getKey()), field.getValue()))
+        .toList();
   }
 
   /** Forgets a field's dictionary. Every writer that may hold it must be fenced. */

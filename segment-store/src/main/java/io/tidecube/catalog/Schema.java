@@ -53,6 +53,8 @@ final class Schema {
       CREATE TABLE IF NOT EXISTS query_history (
         cube TEXT PRIMARY KEY REFERENCES cubes ON DELETE CASCADE, entries TEXT NOT NULL);
       CREATE TABLE IF NOT EXISTS leases (id TEXT PRIMARY KEY, expires_at BIGINT NOT NULL);
+      CREATE TABLE IF NOT EXISTS pins (
+        lease TEXT PRIMARY KEY REFERENCES leases ON DELETE CASCADE, since BIGINT NOT NULL);
       CREATE TABLE IF NOT EXISTS jobs (
         id TEXT PRIMARY KEY, number BIGINT NOT NULL, cube TEXT NOT NULL, cube_name TEXT NOT NULL,
         request TEXT NOT NULL, state TEXT NOT NULL, lease TEXT, progress DOUBLE PRECISION NOT NULL,

@@ -2,6 +2,8 @@ package io.tidecube.catalog;
 
 import io.tidecube.cube.Cube;
 import io.tidecube.cuboid.Cuboid;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.Segment;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -49,13 +51,20 @@ final class Snapshots {
   }
 
   private Store current() {
-    long version = database.lookUp(Snapshots::version);
+    long version = database.lookUp(this::version);
     Store known = latest;
     return known.version >= version ? known : catchUpWith(version);
   }
 
-  private static long version(Transaction transaction) {
-    return transaction.query("SELECT version FROM store", row -> row.getLong(1)).get(0);
+  /** Versions, and all that is cached by them, mean nothing once the store has another identity. */
+  private long version(Transaction transaction) {
+    return transaction
+        .first("SELECT version FROM store WHERE id = ?", row -> row.getLong(1), database.storeId())
+        .orElseThrow(
+            () ->
+                new TidecubeException(
+                    ErrorCode.UNAVAILABLE,
+                    "The store was restored from a backup. Restart this process."));
   }
 
   private synchronized Store catchUpWith(long version) {

@@ -51,6 +51,11 @@ public record Shards(int from, int to) {
     return sequence * COUNT + shard;
   }
 
+  /** Whether a dictionary has given out an id, when its shards have so many values. */
+  public static boolean isGiven(int id, int[] sizes) {
+    return id >= 0 && id / COUNT < sizes[id % COUNT];
+  }
+
   boolean contains(int shard) {
     return from <= shard && shard < to;
   }

@@ -77,9 +77,6 @@ final class ChunkReader {
     int offset = chunk.length - pages.available();
     int length = header.getCompressed_page_size();
     pages.skipNBytes(length);
-    if (ParquetFile.checksum(chunk, offset, length) != header.getCrc()) {
-      throw new IOException("a page does not match its checksum");
-    }
     long size = 0;
     for (int at = offset, end = offset + length; at < end; ) {
       size += Zstd.getFrameContentSize(chunk, at, end - at);

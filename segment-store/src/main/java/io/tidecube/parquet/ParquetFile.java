@@ -13,9 +13,15 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.zip.CRC32;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
 
@@ -34,11 +40,7 @@ public final class ParquetFile {
     this.files = files;
     this.file = file;
     try {
-      byte[] footer = read(file.bytes() - TAIL_BYTES - file.footerBytes(), file.footerBytes());
-      if (checksum(footer, 0, footer.length) != file.footerChecksum()) {
-        throw new IOException("its footer does not match its checksum");
-      }
-      rowGroups = Util.readFileMetaData(new ByteArrayInputStream(footer)).getRow_groups();
+      rowGroups = Util.readFileMetaData(new ByteArrayInputStream(footer())).getRow_groups();
     } catch (IOException failure) {
       throw damaged(failure);
     }
@@ -86,6 +88,49 @@ public final class ParquetFile {
     }
   }
 
+  /** Reads and checks every byte of the file, and decodes none. */
+  public void check() {
+    checkInto(bytes -> {});
+  }
+
+  /** Gives the whole file in order, a row group at a time, and no byte before it is checked. */
+  public void checkInto(Consumer<byte[]> sink) {
+    try {
+      sink.accept(expect(0, ParquetWriter.MAGIC));
+      for (RowGroup group : rowGroups) {
+        List<ColumnMetaData> chunks =
+            group.getColumns().stream().map(ColumnChunk::getMeta_data).toList();
+        long first = start(chunks.get(0));
+        long length = chunks.stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum();
+        byte[] bytes = read(first, Math.toIntExact(length));
+        for (ColumnMetaData chunk : chunks) {
+          check(chunk, bytes, (int) (start(chunk) - first));
+        }
+        sink.accept(bytes);
+      }
+      sink.accept(footer());
+      sink.accept(expect(file.bytes() - TAIL_BYTES, tail(file.footerBytes())));
+    } catch (IOException failure) {
+      throw damaged(failure);
+    }
+  }
+
+  private byte[] expect(long offset, byte[] expected) throws IOException {
+    byte[] bytes = read(offset, expected.length);
+    if (!Arrays.equals(bytes, expected)) {
+      throw new IOException("it does not begin and end as a Parquet file does");
+    }
+    return bytes;
+  }
+
+  private byte[] footer() throws IOException {
+    byte[] footer = read(file.bytes() - TAIL_BYTES - file.footerBytes(), file.footerBytes());
+    if (checksum(footer, 0, footer.length) != file.footerChecksum()) {
+      throw new IOException("its footer does not match its checksum");
+    }
+    return footer;
+  }
+
   /** Copies a chunk as it is, and describes it as if it began a file. */
   ColumnMetaData copyChunk(int rowGroup, int column, OutputStream out) throws IOException {
     ColumnMetaData chunk = chunk(rowGroup, column);
@@ -123,7 +168,32 @@ public final class ParquetFile {
   }
 
   private byte[] bytesOf(ColumnMetaData chunk) throws IOException {
-    return read(start(chunk), Math.toIntExact(chunk.getTotal_compressed_size()));
+    byte[] bytes = read(start(chunk), Math.toIntExact(chunk.getTotal_compressed_size()));
+    check(chunk, bytes, 0);
+    return bytes;
+  }
+
+  private static void check(ColumnMetaData chunk, byte[] bytes, int offset) throws IOException {
+    int actual = checksum(bytes, offset, Math.toIntExact(chunk.getTotal_compressed_size()));
+    if (!checksumEntry(actual).equals(chunk.getKey_value_metadata())) {
+      throw new IOException("a column does not match its checksum");
+    }
+  }
+
+  /**
+   * How the footer holds the CRC-32 of a whole chunk. A page's own covers no header, and would pass
+   * in another file of the same shape.
+   */
+  static List<KeyValue> checksumEntry(int checksum) {
+    return List.of(new KeyValue("crc").setValue(Integer.toHexString(checksum)));
+  }
+
+  static byte[] tail(int footerBytes) {
+    return ByteBuffer.allocate(TAIL_BYTES)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putInt(footerBytes)
+        .put(ParquetWriter.MAGIC)
+        .array();
   }
 
   private byte[] read(long offset, int length) throws IOException {
@@ -143,7 +213,7 @@ public final class ParquetFile {
             + file.path()
             + " cannot be read: "
             + reason
-            + ". Check the storage, or restore the file from a backup.",
+            + ". Check the storage, and run: tidecube verify",
         cause);
   }
 }

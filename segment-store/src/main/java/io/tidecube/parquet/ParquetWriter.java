@@ -9,13 +9,12 @@ import io.tidecube.column.Field;
 import io.tidecube.files.FileStore;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedOutputStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
@@ -32,11 +31,11 @@ import org.apache.parquet.format.Util;
 public final class ParquetWriter implements AutoCloseable {
   public static final int MAX_ROW_GROUP_ROWS = 1 << 17;
   private static final long MAX_ROW_GROUP_BYTES = 4 << 20;
-  private static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
+  static final byte[] MAGIC = "PAR1".getBytes(UTF_8);
 
   private final String path;
   private final List<Field> schema;
-  private final OutputStream out;
+  private final CheckedOutputStream out;
   private final ChunkWriter chunks;
   private final List<RowGroup> rowGroups = new ArrayList<>();
   private long position;
@@ -46,7 +45,7 @@ public final class ParquetWriter implements AutoCloseable {
   public ParquetWriter(FileStore files, String path, List<Field> schema) {
     this.path = path;
     this.schema = schema;
-    out = files.create(path);
+    out = new CheckedOutputStream(files.create(path), new CRC32());
     chunks = new ChunkWriter();
   }
 
@@ -96,7 +95,9 @@ public final class ParquetWriter implements AutoCloseable {
       List<ColumnChunk> columns = new ArrayList<>();
       long uncompressedBytes = 0;
       for (int column = 0; column < schema.size(); column++) {
+        out.getChecksum().reset();
         ColumnMetaData chunk = ParquetFile.moved(source.write(column), position);
+        chunk.setKey_value_metadata(ParquetFile.checksumEntry((int) out.getChecksum().getValue()));
         columns.add(new ColumnChunk(0).setMeta_data(chunk));
         position += chunk.getTotal_compressed_size();
         uncompressedBytes += chunk.getTotal_uncompressed_size();
@@ -142,12 +143,7 @@ public final class ParquetWriter implements AutoCloseable {
       Util.writeFileMetaData(metadata, buffer);
       byte[] footer = buffer.toByteArray();
       out.write(footer);
-      out.write(
-          ByteBuffer.allocate(ParquetFile.TAIL_BYTES)
-              .order(ByteOrder.LITTLE_ENDIAN)
-              .putInt(footer.length)
-              .put(MAGIC)
-              .array());
+      out.write(ParquetFile.tail(footer.length));
       close();
       return new StoredFile(
           path,

@@ -2,6 +2,7 @@ package io.tidecube.parquet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.tidecube.column.Batch;
 import io.tidecube.column.BytesColumn;
@@ -29,6 +30,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -188,6 +190,7 @@ class ParquetTest {
       byte[] damaged = whole.clone();
       damaged[bit / 8] = (byte) (damaged[bit / 8] ^ (1 << (bit % 8)));
       Files.write(folder.resolve("small"), damaged);
+      assertThatThrownBy(() -> open(stored).check()).hasMessageContaining("small cannot be read");
       try {
         ParquetFile file = open(stored);
         for (int i = 0; i < 3; i++) {
@@ -204,6 +207,26 @@ class ParquetTest {
     assertThat(refused).isGreaterThan(whole.length * 6);
     Files.delete(folder.resolve("small"));
     assertThatThrownBy(() -> open(stored)).hasMessageContaining("small cannot be read");
+  }
+
+  @Test
+  void anotherFileOfTheSameShapeIsNeitherReadNorCopied() throws IOException {
+    List<Field> schema = List.of(new Field(0, "city", ColumnType.VARCHAR));
+    Function<String, StoredFile> holding =
+        city ->
+            write(
+                city, schema, new Batch(1, List.of(Column.of(ColumnType.VARCHAR, List.of(city)))));
+    StoredFile oslo = holding.apply("Oslo");
+    assertThat(holding.apply("Lima").bytes()).isCloseTo(oslo.bytes(), within(2L));
+    ParquetFile opened = open(oslo);
+    Files.write(folder.resolve("Oslo"), Files.readAllBytes(folder.resolve("Lima")));
+
+    assertThatThrownBy(() -> open(oslo)).hasMessageContaining("Oslo cannot be read");
+    assertThatThrownBy(() -> opened.read(0, 0, ColumnType.VARCHAR))
+        .hasMessageContaining("Oslo cannot be read");
+    try (ParquetWriter writer = new ParquetWriter(files(), "copy", schema)) {
+      assertThatThrownBy(() -> writer.copy(opened, 0)).hasMessageContaining("Oslo cannot be read");
+    }
   }
 
   private FileStore files() {
