@@ -22,6 +22,8 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -130,8 +132,8 @@ public final class CubeFile {
     String[] lines = yamlOrJson.split("\\r\\n?|\\n", -1);
     lines[schema.line() - 1] =
         lines[schema.line() - 1].replaceFirst(
-            "(?<=[:\\s])([\"']?)" + java.util.regex.Pattern.quote(schema.scalar()) + "\\1",
-            java.util.regex.Matcher.quoteReplacement(json));
+            "(?<=[:\\s])([\"']?)" + Pattern.quote(schema.scalar()) + "\\1",
+            Matcher.quoteReplacement(json));
     return String.join("\n", lines);
   }
 

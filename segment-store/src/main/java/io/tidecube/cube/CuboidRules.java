@@ -12,7 +12,7 @@ import java.util.List;
  * @param groups the cuboids that may be built are the union of these; with none, any may be
  */
 public record CuboidRules(double budget, List<Group> groups) implements Serializable {
-  public static final CuboidRules DEFAULT = new CuboidRules(0.5, List.of());
+  static final CuboidRules DEFAULT = new CuboidRules(0.5, List.of());
 
   /**
    * An aggregation group. Its cuboids are the subsets of {@code include} with every mandatory

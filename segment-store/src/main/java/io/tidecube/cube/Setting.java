@@ -75,10 +75,6 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
     return new TidecubeException(code, "Cube file, line " + line + ": " + message);
   }
 
-  TidecubeException unsupported(String what, String remedy) {
-    return error(ErrorCode.NOT_SUPPORTED, line, what + " is not supported yet. " + remedy);
-  }
-
   /** An error that says what the value should have been. */
   TidecubeException mustBe(String wanted) {
     return error(

@@ -132,10 +132,6 @@ public final class Aggregation {
     return function;
   }
 
-  public SqlType resultType() {
-    return resultType;
-  }
-
   /** Whether the result depends only on which rows occur, and not on how often. */
   public boolean ignoresDuplicates() {
     return switch (function) {

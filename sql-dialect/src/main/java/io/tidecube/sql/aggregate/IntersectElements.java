@@ -23,7 +23,7 @@ public final class IntersectElements {
    * @param thirdArgument the value of the call's third argument: for each element, the list of its
    *     alternatives, already of the expression's type
    */
-  public IntersectElements(@Nullable Object thirdArgument) {
+  IntersectElements(@Nullable Object thirdArgument) {
     List<?> elements = thirdArgument == null ? List.of() : (List<?>) thirdArgument;
     size = elements.size();
     for (int i = 0; i < size; i++) {
@@ -46,12 +46,12 @@ public final class IntersectElements {
     return elements;
   }
 
-  public int size() {
+  int size() {
     return size;
   }
 
   /** The positions of the elements that a value of the expression matches. */
-  public List<Integer> matching(@Nullable Object value) {
+  List<Integer> matching(@Nullable Object value) {
     return byValue.getOrDefault(ValueOrder.key(value), List.of());
   }
 }

@@ -240,8 +240,7 @@ public final class TextFunctions {
     return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
   }
 
-  /** The character with a code point. */
-  public static String character(long code) {
+  private static String character(long code) {
     if (code <= 0
         || code > Character.MAX_CODE_POINT
         || Character.getType((int) code) == Character.SURROGATE) {

@@ -21,7 +21,7 @@ import org.apache.calcite.sql.validate.SqlConformanceEnum;
 
 /** One query as Babel parsed it, with the way back from its nodes to what the user wrote. */
 public final class ParsedQuery {
-  public static final int MAX_CHARS = 1_000_000;
+  static final int MAX_CHARS = 1_000_000;
   public static final int MAX_DEPTH = 100;
 
   /**

@@ -2,10 +2,11 @@ package io.tidecube.sql.plan;
 
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 
 /** WITH RECURSIVE: the left input's rows, then the right input's until it gives no more. */
-public final class RecursiveUnion extends org.apache.calcite.rel.BiRel {
+public final class RecursiveUnion extends BiRel {
   private final int number;
   private final boolean all;
 

@@ -1,10 +1,11 @@
 package io.tidecube.sql.plan;
 
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** The rows that the last round of a {@link RecursiveUnion} added. */
-public final class WorkTable extends org.apache.calcite.rel.AbstractRelNode {
+public final class WorkTable extends AbstractRelNode {
   private final int union;
 
   WorkTable(RelOptCluster cluster, RelDataType rowType, int union) {

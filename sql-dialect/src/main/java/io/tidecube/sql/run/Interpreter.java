@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * of uncorrelated subqueries, so it must not outlive the snapshot that its scans read.
  */
 public final class Interpreter {
-  public static final int DEFAULT_MAX_ROWS = 5_000_000;
+  private static final int DEFAULT_MAX_ROWS = 5_000_000;
 
   private static final Object[] NO_COLUMNS = {};
 

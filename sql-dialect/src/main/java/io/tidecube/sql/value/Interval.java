@@ -12,7 +12,7 @@ public record Interval(int months, int days, long micros) implements Comparable<
   public static final long MINUTE = 60 * SECOND;
   public static final long HOUR = 60 * MINUTE;
   public static final long DAY = 24 * HOUR;
-  public static final int DAYS_PER_MONTH = 30;
+  static final int DAYS_PER_MONTH = 30;
 
   /** Throws ArithmeticException if a part does not fit, as all the arithmetic here does. */
   public static Interval of(long months, long days, long micros) {

@@ -53,7 +53,7 @@ public final class TimeInput {
   }
 
   /** Reads a timestamp, ignoring any offset. */
-  public static LocalDateTime parseTimestamp(String text) {
+  static LocalDateTime parseTimestamp(String text) {
     return parse(text, SqlType.TIMESTAMP).local();
   }
 

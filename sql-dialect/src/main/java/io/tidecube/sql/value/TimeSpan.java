@@ -49,7 +49,7 @@ public enum TimeSpan {
     this.abbreviations = abbreviations;
   }
 
-  public static @Nullable TimeSpan find(String name) {
+  static @Nullable TimeSpan find(String name) {
     return BY_NAME.get(name.toLowerCase(Locale.ROOT));
   }
 

@@ -14,7 +14,7 @@ public final class ValueErrors {
     return new TidecubeException(ErrorCode.INVALID_VALUE, message);
   }
 
-  public static TidecubeException badInput(SqlType type, String text) {
+  static TidecubeException badInput(SqlType type, String text) {
     return invalid("invalid input syntax for type " + type + ": " + quote(text));
   }
 
