@@ -76,6 +76,12 @@ class SqlPlannerTest {
           DROP TABLE t | READ_ONLY | cannot execute DROP: Tidecube's SQL is read-only. Send events through Kafka, and change cubes with tidecube apply
           SELECT 1; SELECT 2 | NOT_SUPPORTED | send one statement at a time (line 1, column 11)
           SELECT (SELECT max(t.i)) FROM t | NOT_SUPPORTED | a subquery cannot aggregate only outer columns. Move the aggregate to the outer query
+          SELECT DISTINCT ON (k) k, generate_series(1, 2) FROM t | NOT_SUPPORTED | DISTINCT ON cannot select a function that returns a set. Move the function to FROM (line 1, column 27)
+          SELECT '5'::interval minute | NOT_SUPPORTED | a cast cannot name an interval's unit. Write INTERVAL '5' MINUTE, or multiply INTERVAL '1 minute' (line 1, column 22)
+          SELECT to_char(now(), 'HH:MI p.m.') | NOT_SUPPORTED | the pattern P.M. is not supported. Use YYYY, AM or AD, and put plain text in double quotes
+          SELECT make_time(23, 59, 60) | OUT_OF_RANGE | time out of range
+          SELECT '23:59:59.5'::time(0) | OUT_OF_RANGE | time out of range
+          SELECT 1 FROM t, LATERAL (SELECT t.k) b RIGHT JOIN kinds ON true | UNKNOWN_TABLE | missing FROM-clause entry for table "t" (line 1, column 34)
           SELECT id FROM t LIMIT (1 + 2) | SYNTAX_ERROR | syntax error at or near "(" (line 1, column 24)
           SELECT 1 / (id - id) FROM t | DIVISION_BY_ZERO | division by zero
           SELECT 2147483647 + id FROM t | OUT_OF_RANGE | integer out of range

@@ -49,3 +49,10 @@ ts::timestamptz(0), lt::timestamp(2), current_timestamp(0) = now()::timestamptz(
 k OPERATOR(pg_catalog.~) '^a' COLLATE pg_catalog.default, 2 OPERATOR(pg_catalog.*) id + 1, k OPERATOR(pg_catalog.||) '_' OPERATOR(pg_catalog.||) id, id OPERATOR(pg_catalog.=) ANY (ARRAY[1, 2]), array_remove(ARRAY[1, id, NULL], 1)
 json_build_object('k', k, 'i', i, 'ok', ok, 'q"', 'a\b')::text, pg_typeof(n)::text, pg_typeof(ts)::text
 0.1::real IN (0.1), 0.1::real IN (0.1, 2), 0.1::real = ANY (ARRAY[0.1]), 0.1::real IN (SELECT 0.1), '5e-324'::float8::text, '1e-45'::real::text, (id / 7::float8)::text, (id::real / 7::real)::text
+interval '1:30' minute to second, interval '-1:30.5' minute to second, interval '1:02:03' minute to second, interval '1:30' hour to second
+timestamp '1999-01-01 00:00:00.5'::timestamp(0), timestamptz '1999-01-01 00:00:00.25'::timestamptz(1), timestamp '1999-01-01'::timestamp(6), timestamp '2001-01-01 00:00:00.5'::timestamp(0), time '10:00:00.5'::time(0)
+make_timestamp(2024, 12, 31, 23, 59, 60), make_timestamptz(2024, 12, 31, 23, 59, 60), make_time(22, 59, 60), to_date('2024-10-Wed', 'IYYY-IW-Dy'), to_date('Wed 2024-03-06', 'Dy YYYY-MM-DD')
+array_to_string(ARRAY[1, NULL, 2], ',', NULL), array_to_string(ARRAY[i, 2], k, s), array_to_string(NULL::int[], ',')
+'%' SIMILAR TO '[[:alpha:]%]', 'a_' SIMILAR TO '[[:alpha:]_]+', '.' SIMILAR TO '[[:digit:]_]', '_' SIMILAR TO '[]_]', '_' SIMILAR TO '[^]_]', 'ab' SIMILAR TO '[[:alpha:]]_'
+substring('abab' from 'a|ab|\??'), substring('abc' from '(?:a|ab)[*?]?'), substring('abb' from 'a[b]+?'), 'ab' ~ 'a\Bb', 'a\b' ~ 'a\Bb'
+nullif(d, ts), nullif(lt, ts), nullif(1.1::real, 0), nullif(1.1::real, 1.1), ntile(id + 2) OVER (ORDER BY id)

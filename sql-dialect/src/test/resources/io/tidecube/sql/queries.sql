@@ -191,3 +191,15 @@ SELECT id FROM t WHERE i <> 0 AND 10 / i > 1
 SELECT id FROM t WHERE i = NULL OR NOT (i = i)
 SELECT *, count(*) FROM (SELECT k FROM t) a JOIN kinds USING (k) GROUP BY 1, 2, 3
 SELECT operator, into_, delete FROM (SELECT 1 AS delete, 2 AS operator, 3 AS into_) x WHERE operator IN (2)
+SELECT a.label, b.label, c.label FROM kinds a, kinds b RIGHT JOIN kinds c ON b.weight = c.weight + 1
+SELECT a.label, b.label, c.label FROM kinds a, kinds b FULL JOIN kinds c ON b.weight = c.weight + 1 WHERE a.weight > 1
+SELECT count(*), count(a.k), count(c.k) FROM words, kinds a, kinds b JOIN kinds c ON b.k = c.k RIGHT JOIN kinds d ON d.weight = c.weight LEFT JOIN kinds e ON e.k = d.k, kinds f
+SELECT count(*) FROM kinds a CROSS JOIN kinds b RIGHT JOIN kinds c ON false
+SELECT count(*) FROM nothing a, kinds b RIGHT JOIN kinds c ON b.k = c.k
+SELECT a.label, b.label, c.label FROM kinds a, kinds b JOIN kinds c USING (k)
+SELECT * FROM (SELECT 1 AS one) a, kinds b LEFT JOIN (SELECT 'a' AS k, 2 AS two) c USING (k)
+SELECT k, one FROM (SELECT 1 AS one) a, kinds b FULL JOIN (SELECT 'y' AS k) c USING (k)
+SELECT count(*) FROM (SELECT 1 AS weight) a, (SELECT 'a' AS k) b NATURAL JOIN kinds c
+SELECT a.n, b.weight, c.label FROM generate_series(1, 3) a(n), LATERAL (SELECT a.n + 1 AS weight) b JOIN kinds c USING (weight)
+SELECT a.n, c.label FROM generate_series(1, 3) a(n), generate_series(1, a.n) b(weight) LEFT JOIN kinds c USING (weight)
+SELECT DISTINCT ON (k) k, count(*) OVER (), (SELECT max(n) FROM generate_series(1, 2) n) FROM kinds

@@ -85,12 +85,7 @@ public final class ArrayFunctions {
                 ? null
                 : a.array(0).get((int) a.whole(1) - 1));
     all.define(
-        "array_to_string(" + array + ",text,text?) text",
-        a ->
-            TextFunctions.join(
-                a.array(0).stream().map(x -> x == null && a.size() > 2 ? a.get(2) : x).toList(),
-                a.text(1),
-                a.zone()));
+        "array_to_string(" + array + ",text,text?) text", ArrayFunctions::toText, Trait.SEES_NULLS);
     all.define(
         "array_position(" + array + "," + element + ") int",
         a -> {
@@ -142,6 +137,15 @@ public final class ArrayFunctions {
     }
     checkSize((long) first.size() + second.size());
     return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
+  private static @Nullable String toText(Arguments a) {
+    if (a.values().get(0) == null || a.values().get(1) == null) {
+      return null;
+    }
+    Object forNull = a.size() > 2 ? a.values().get(2) : null;
+    return TextFunctions.join(
+        a.array(0).stream().map(x -> x == null ? forNull : x).toList(), a.text(1), a.zone());
   }
 
   private static @Nullable List<String> fromText(Arguments a) {

@@ -182,7 +182,10 @@ public final class Calls {
     }
     if (name.equals("nullif") && operands.size() == 2) {
       RexCall equal = (RexCall) function("=", operands);
-      return choice(List.of(equal, nullOf(SqlType.UNKNOWN), equal.getOperands().get(0)));
+      // PostgreSQL compares these with their wider types as they are, so the result is not widened.
+      boolean kept = types.get(0) == SqlType.REAL || types.get(0).isPointInTime();
+      RexNode first = (kept ? operands : equal.getOperands()).get(0);
+      return choice(List.of(equal, nullOf(SqlType.UNKNOWN), first));
     }
     if (operands.size() == 1 && List.of("date", "text", "timestamptz").contains(name)) {
       return cast(operands.get(0), SqlType.named(name));

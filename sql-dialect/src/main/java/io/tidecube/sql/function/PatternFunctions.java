@@ -104,9 +104,10 @@ final class PatternFunctions {
   }
 
   private static String similar(String pattern, int escape) {
+    Regexes.checkSize(pattern.length());
     StringBuilder regex = new StringBuilder();
     boolean escaped = false;
-    boolean inClass = false;
+    int classStart = -1;
     for (int c : pattern.codePoints().toArray()) {
       String character = Character.toString(c);
       if (escaped) {
@@ -115,9 +116,12 @@ final class PatternFunctions {
         escaped = false;
       } else if (c == escape) {
         escaped = true;
-      } else if (inClass || c == '[') {
+      } else if (classStart >= 0 || c == '[') {
+        classStart = classStart < 0 ? regex.length() : classStart;
         regex.append(c == '\\' ? "\\\\" : character);
-        inClass = c != ']';
+        if (c == ']' && Regexes.isWholeClass(regex.substring(classStart))) {
+          classStart = -1;
+        }
       } else {
         regex.append(
             switch (c) {

@@ -18,7 +18,19 @@ final class Regexes {
   private static final Cache<List<String>, Pattern> COMPILED =
       Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
 
+  /**
+   * A class in brackets, short of its last. It can start with a bracket, and hold named classes.
+   */
+  private static final String OPEN_CLASS = "\\[\\^?+\\]?+(?:\\[:\\w++:\\]|\\\\.|[^\\]])*+";
+
+  private static final java.util.regex.Pattern WHOLE_CLASS =
+      java.util.regex.Pattern.compile("(?s)" + OPEN_CLASS + "\\]");
+
   private Regexes() {}
+
+  static boolean isWholeClass(String regex) {
+    return WHOLE_CLASS.matcher(regex).matches();
+  }
 
   static Pattern compile(String regex, String flags) {
     return COMPILED.get(List.of(regex, flags), unused -> build(regex, flags));
@@ -38,8 +50,10 @@ final class Regexes {
   }
 
   private static Pattern build(String regex, String flags) {
+    checkSize(regex.length());
     // PostgreSQL takes the longest match, unless a quantifier asks for the shortest.
-    boolean lazy = Stream.of("*?", "+?", "??", "}?").anyMatch(regex::contains);
+    String operators = regex.replaceAll("(?s)\\\\.|" + OPEN_CLASS, "x");
+    boolean lazy = Stream.of("*?", "+?", "??", "}?").anyMatch(operators::contains);
     int options = Pattern.DOTALL | (lazy ? 0 : Pattern.LONGEST_MATCH);
     for (int i = 0; i < flags.length(); i++) {
       options =
@@ -60,7 +74,6 @@ final class Regexes {
 
   /** Respells escapes, and refuses nesting and counted repeats that multiply beyond the limit. */
   private static String translate(String regex) {
-    checkSize(regex.length());
     StringBuilder translated = new StringBuilder();
     Deque<Long> outerSizes = new ArrayDeque<>();
     long size = 0;
@@ -102,6 +115,7 @@ final class Regexes {
       case 'y' -> "\\b";
       case 'Y' -> "\\B";
       case 'Z' -> "\\z";
+      case 'B' -> "\\\\";
       case 'b' -> "\\x08";
       default -> "\\" + c;
     };

@@ -54,7 +54,7 @@ final class TemplateReader {
   private void read(Code code, boolean fixedWidth) {
     switch (code) {
       case MON, MONTH -> fields.put(Code.MM, name(code, Month.values()) + 1);
-      case DY, DAY -> name(code, DayOfWeek.values());
+      case DY, DAY -> fields.put(Code.ID, name(code, DayOfWeek.values()) + 1);
       case AM, PM -> fields.put(Code.PM, name(code, new Code[] {Code.AM, Code.PM}));
       case US, MS, FF1, FF2, FF3, FF4, FF5, FF6 -> {
         int from = at;

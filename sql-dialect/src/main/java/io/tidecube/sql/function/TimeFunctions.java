@@ -7,8 +7,6 @@ import io.tidecube.sql.value.TimeSpan;
 import io.tidecube.sql.value.Times;
 import io.tidecube.sql.value.ValueErrors;
 import io.tidecube.sql.value.Zones;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -25,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Functions and operators of dates, times and intervals. */
 final class TimeFunctions {
+  private static final long POSTGRES_EPOCH_SECOND = 946_684_800;
+
   private TimeFunctions() {}
 
   static void defineIn(Functions all) {
@@ -65,11 +65,21 @@ final class TimeFunctions {
     all.define("current_timestamp(int) timestamptz", a -> rounded(a.session().now(), a.whole(0)));
     all.define("localtimestamp(int) timestamp", a -> rounded(now(a), a.whole(0)));
     all.define("localtime(int) time", a -> rounded(now(a).toLocalTime(), a.whole(0)));
-    for (String type : List.of("timestamp", "timestamptz", "time")) {
+    for (String type : List.of("timestamp", "timestamptz")) {
+      // PostgreSQL rounds a half away from its epoch.
       all.define(
           "$%s(%s,int) %s".formatted(type, type, type),
-          a -> rounded((Temporal) a.get(0), a.whole(1)));
+          a -> {
+            Temporal time = (Temporal) a.get(0);
+            boolean early = micros(a, 0) < POSTGRES_EPOCH_SECOND * Interval.SECOND;
+            return rounded(early ? time.minus(1, ChronoUnit.NANOS) : time, a.whole(1));
+          });
     }
+    all.define(
+        "$time(time,int) time",
+        a ->
+            timeOfDay(
+                (LocalDateTime) rounded(LocalDate.EPOCH.atTime((LocalTime) a.get(0)), a.whole(1))));
     all.define("current_date() date", a -> now(a).toLocalDate());
   }
 
@@ -163,16 +173,14 @@ final class TimeFunctions {
 
   private static void constructors(Functions all) {
     all.define("make_date(int,int,int) date", TimeFunctions::makeDate);
-    all.define("make_time(int,int,float8) time", a -> makeTime(a, 0));
+    all.define("make_time(int,int,float8) time", a -> timeOfDay(makeTime(LocalDate.EPOCH, a, 0)));
     all.define(
-        "make_timestamp(int,int,int,int,int,float8) timestamp",
-        a -> makeDate(a).atTime(makeTime(a, 3)));
+        "make_timestamp(int,int,int,int,int,float8) timestamp", a -> makeTime(makeDate(a), a, 3));
     all.define(
         "make_timestamptz(int,int,int,int,int,float8,text?) timestamptz",
         a ->
             Zones.instant(
-                makeDate(a).atTime(makeTime(a, 3)),
-                a.size() > 6 ? Zones.ofSuffix(a.text(6)) : a.zone()));
+                makeTime(makeDate(a), a, 3), a.size() > 6 ? Zones.ofSuffix(a.text(6)) : a.zone()));
     all.define(
         "make_interval(int?,int?,int?,int?,int?,int?,float8?) interval",
         a -> {
@@ -188,9 +196,9 @@ final class TimeFunctions {
         "to_timestamp(float8) timestamptz",
         a -> {
           // PostgreSQL rounds after moving to its own epoch, the year 2000.
-          long origin = 946_684_800;
-          long micros = new Interval(0, 0, Interval.SECOND).times(a.real(0) - origin).micros();
-          return Times.checked(ColumnType.instant(micros).plusSeconds(origin));
+          long micros =
+              new Interval(0, 0, Interval.SECOND).times(a.real(0) - POSTGRES_EPOCH_SECOND).micros();
+          return Times.checked(ColumnType.instant(micros).plusSeconds(POSTGRES_EPOCH_SECOND));
         });
     all.define(
         "to_timestamp(text,text) timestamptz",
@@ -198,9 +206,6 @@ final class TimeFunctions {
     all.define(
         "to_date(text,text) date",
         a -> new TemplateReader(a.text(0), TimeTemplate.of(a.text(1))).date());
-    for (String type : List.of("timestamp", "timestamptz")) {
-      all.define("$" + type + "(" + type + ",int) " + type, TimeFunctions::roundSeconds);
-    }
   }
 
   private static void shifts(
@@ -255,20 +260,21 @@ final class TimeFunctions {
     return Times.checked(LocalDate.of((int) a.whole(0), (int) a.whole(1), (int) a.whole(2)));
   }
 
-  private static LocalTime makeTime(Arguments a, int from) {
+  /** The time on the first day of 1970. The midnight that ends it is refused. */
+  private static LocalTime timeOfDay(LocalDateTime time) {
+    if (!time.toLocalDate().equals(LocalDate.EPOCH)) {
+      throw ValueErrors.outOfRange("time");
+    }
+    return time.toLocalTime();
+  }
+
+  private static LocalDateTime makeTime(LocalDate date, Arguments a, int from) {
     double seconds = a.real(from + 2);
     if (!(seconds >= 0 && seconds <= 60)) {
       throw ValueErrors.outOfRange("time field value");
     }
-    return LocalTime.of((int) a.whole(from), (int) a.whole(from + 1))
-        .plus((long) Math.rint(seconds * Interval.SECOND), ChronoUnit.MICROS);
-  }
-
-  private static Object roundSeconds(Arguments a) {
-    long micros =
-        BigDecimal.valueOf(micros(a, 0))
-            .setScale((int) Math.min(0, a.whole(1) - 6), RoundingMode.HALF_UP)
-            .longValue();
-    return a.get(0) instanceof Instant ? ColumnType.instant(micros) : Times.local(micros);
+    return Times.checked(
+        date.atTime((int) a.whole(from), (int) a.whole(from + 1))
+            .plus((long) Math.rint(seconds * Interval.SECOND), ChronoUnit.MICROS));
   }
 }

@@ -28,6 +28,8 @@ public record TimeTemplate(List<Part> parts) {
   private static final Cache<String, TimeTemplate> PARSED =
       Caffeine.newBuilder().maximumSize(256).executor(Runnable::run).build();
   private static final DateTimeFormatter ZONE_NAME = DateTimeFormatter.ofPattern("zzz", Locale.US);
+  private static final List<String> UNSUPPORTED =
+      List.of("Y,YYY", "A.M.", "P.M.", "A.D.", "B.C.", "FX");
   private static final List<Code> LONGEST_FIRST =
       Stream.of(Code.values()).sorted(Comparator.comparing(code -> -code.name().length())).toList();
 
@@ -131,6 +133,16 @@ public record TimeTemplate(List<Part> parts) {
   }
 
   private static @Nullable Code codeAt(String template, int at) {
+    for (String pattern : UNSUPPORTED) {
+      if (template.startsWith(pattern, at)
+          || template.startsWith(pattern.toLowerCase(Locale.ROOT), at)) {
+        throw new TidecubeException(
+            ErrorCode.NOT_SUPPORTED,
+            "the pattern "
+                + pattern
+                + " is not supported. Use YYYY, AM or AD, and put plain text in double quotes");
+      }
+    }
     for (Code code : LONGEST_FIRST) {
       String upper = code.name();
       boolean word = code == Code.DY || code == Code.DAY || code == Code.MON || code == Code.MONTH;

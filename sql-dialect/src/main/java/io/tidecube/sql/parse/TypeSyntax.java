@@ -1,9 +1,11 @@
 package io.tidecube.sql.parse;
 
+import io.tidecube.error.ErrorCode;
 import io.tidecube.sql.parse.Piece.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,9 @@ final class TypeSyntax {
     "year", "month", "day", "hour", "minute", "second"
   };
 
+  /** Hours and minutes, but under MINUTE TO SECOND, minutes and seconds. */
+  private static final Pattern TWO_PART_CLOCK = Pattern.compile("(?<![\\d:])\\d++:\\d++(?!:)");
+
   private final Tokens tokens;
 
   TypeSyntax(Tokens tokens) {
@@ -28,7 +33,14 @@ final class TypeSyntax {
   /** Casts the value to the type that comes next. */
   Piece cast(Piece value) {
     Token origin = tokens.peek(0);
-    return cast(value, type(), origin);
+    List<Piece> type = type();
+    if (type.get(0).text().equals("interval") && tokens.peek(0).is(INTERVAL_FIELDS)) {
+      throw tokens.error(
+          tokens.peek(0),
+          ErrorCode.NOT_SUPPORTED,
+          "a cast cannot name an interval's unit. Write INTERVAL '5' MINUTE, or multiply INTERVAL '1 minute'");
+    }
+    return cast(value, type, origin);
   }
 
   private static Piece cast(Piece value, List<Piece> type, Token origin) {
@@ -49,9 +61,14 @@ final class TypeSyntax {
     }
     Piece text = string(tokens.next());
     if (origin.is("interval") && tokens.peek(0).is(INTERVAL_FIELDS)) {
-      Token field = tokens.next();
-      return Piece.call(
-          "$interval", origin, List.of(text, string(tokens.accept("to") ? tokens.next() : field)));
+      Token first = tokens.next();
+      Token last = tokens.accept("to") ? tokens.next() : first;
+      if (first.is("minute") && last.is("second")) {
+        text =
+            Piece.of(
+                Role.STRING, TWO_PART_CLOCK.matcher(text.text()).replaceAll("0:$0"), text.origin());
+      }
+      return Piece.call("$interval", origin, List.of(text, string(last)));
     }
     return cast(text, type, origin);
   }

@@ -2,8 +2,10 @@ package io.tidecube.sql.plan;
 
 import io.tidecube.error.ErrorCode;
 import io.tidecube.sql.Positions;
+import io.tidecube.sql.function.Functions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
@@ -62,16 +64,38 @@ final class DialectOperator extends SqlOperator {
 
   /** Refuses any call outside a subquery that was made by {@link #spanningRows}. */
   static void refuseSpanningRows(@Nullable SqlNode node, String place) {
+    forEachSpanningRows(
+        node,
+        call -> {
+          throw Positions.error(
+              call,
+              ErrorCode.INVALID_QUERY,
+              "window functions and functions that return sets are not allowed in " + place);
+        });
+  }
+
+  /** DISTINCT ON picks its rows with a window, which comes before a function makes more of them. */
+  static void refuseSetsUnderDistinctOn(SqlNodeList selectList) {
+    forEachSpanningRows(
+        selectList,
+        call -> {
+          if (Functions.returnsSet(call.getOperator().getName())) {
+            throw Positions.error(
+                call,
+                ErrorCode.NOT_SUPPORTED,
+                "DISTINCT ON cannot select a function that returns a set. Move the function to FROM");
+          }
+        });
+  }
+
+  private static void forEachSpanningRows(@Nullable SqlNode node, Consumer<SqlCall> action) {
     if (node instanceof SqlNodeList list) {
-      list.forEach(item -> refuseSpanningRows(item, place));
+      list.forEach(item -> forEachSpanningRows(item, action));
     } else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
       if (call.getOperator() instanceof DialectOperator operator && operator.spansRows) {
-        throw Positions.error(
-            call,
-            ErrorCode.INVALID_QUERY,
-            "window functions and functions that return sets are not allowed in " + place);
+        action.accept(call);
       }
-      call.getOperandList().forEach(operand -> refuseSpanningRows(operand, place));
+      call.getOperandList().forEach(operand -> forEachSpanningRows(operand, action));
     }
   }
 

@@ -200,6 +200,7 @@ final class QueryRewriter {
       applyOrder(select, order, items);
     }
     if (distinctOn != null) {
+      DialectOperator.refuseSetsUnderDistinctOn(select.getSelectList());
       List<SqlNode> keys = resolveAll(distinctOn.getOperandList(), items, true);
       List<SqlNode> orderKeys =
           resolveAll(order == null ? List.of() : order.orderList, items, true);
@@ -236,7 +237,8 @@ final class QueryRewriter {
   /** The alias is the table's name and then any of its columns' names. */
   private SqlNode rewriteFrom(SqlNode node, List<SqlNode> alias) {
     SqlParserPos position = node.getParserPosition();
-    if (node instanceof SqlJoin join && alias.isEmpty()) {
+    if (node instanceof SqlJoin written && alias.isEmpty()) {
+      SqlJoin join = CommaJoins.regrouped(written);
       SqlNode condition = join.getCondition();
       return new SqlJoin(
           position,

@@ -108,7 +108,7 @@ final class Window {
   private @Nullable Object value(
       WindowFunction function, Frames.Partition partition, Object[][] values, int i) {
     int size = values.length;
-    Object[] own = values[i];
+    Object[] own = values[function == WindowFunction.NTILE ? 0 : i];
     Long count =
         own.length > function.countArgument()
             ? (Long) own[function.countArgument()]
