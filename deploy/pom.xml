@@ -339,5 +339,21 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- flink-jobs builds the job jar, and the tests that need it run. Use it with package or verify. -->
+      <id>job-jar</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <tidecube.job.jar>${project.basedir}/../flink-jobs/target/tidecube-job.jar</tidecube.job.jar>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -33,6 +33,10 @@
       <artifactId>sql-dialect</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tidecube</groupId>
+      <artifactId>compactor</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>
       <version>${flink.version}</version>
@@ -77,4 +81,62 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- target/tidecube-job.jar: all that a Flink cluster needs and does not have. -->
+      <id>job-jar</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-shade-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>shade</goal>
+                </goals>
+                <configuration>
+                  <outputFile>${project.build.directory}/tidecube-job.jar</outputFile>
+                  <artifactSet>
+                    <excludes>
+                      <exclude>org.apache.flink:*</exclude>
+                      <exclude>com.esotericsoftware:*</exclude>
+                      <exclude>org.slf4j:*</exclude>
+                      <!-- A cluster's catalog is in PostgreSQL. -->
+                      <exclude>org.xerial:sqlite-jdbc</exclude>
+                    </excludes>
+                  </artifactSet>
+                  <filters>
+                    <filter>
+                      <artifact>*:*</artifact>
+                      <excludes>
+                        <exclude>**/module-info.class</exclude>
+                        <exclude>META-INF/*.SF</exclude>
+                        <exclude>META-INF/*.RSA</exclude>
+                        <exclude>META-INF/*.DSA</exclude>
+                        <exclude>META-INF/MANIFEST.MF</exclude>
+                        <!-- A driver that the JVM finds by itself would outlive its job. -->
+                        <exclude>META-INF/services/java.sql.Driver</exclude>
+                      </excludes>
+                    </filter>
+                  </filters>
+                  <transformers>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+                    <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                      <mainClass>io.tidecube.cluster.IngestionApplication</mainClass>
+                      <manifestEntries>
+                        <Multi-Release>true</Multi-Release>
+                      </manifestEntries>
+                    </transformer>
+                  </transformers>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

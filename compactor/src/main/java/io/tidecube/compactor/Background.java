@@ -9,6 +9,8 @@ import io.tidecube.compactor.policy.Piece;
 import io.tidecube.compactor.policy.Policy;
 import io.tidecube.compactor.policy.Task;
 import io.tidecube.compactor.policy.Timeline;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.Level;
 import io.tidecube.segment.Segment;
 import java.time.Duration;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,6 +45,7 @@ final class Background {
   private static final long MIN_LIVE_BYTES_FOR_CUBOIDS = 1 << 20;
 
   private static final Duration RETRY_DELAY = Duration.ofMinutes(1);
+  private static final Duration RETRY_AFTER_OUTAGE = Duration.ofSeconds(5);
   private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
 
   private record Look(long version, Instant time) {}
@@ -50,12 +54,17 @@ final class Background {
   private final Claims claims;
   private final Worker worker;
   private final Lane lane;
+  private final Predicate<String> leads;
   private final Map<String, Instant> lastSeal = new HashMap<>();
   private final Map<String, Look> foundNothing = new HashMap<>();
+
+  /** When each may be tried again. */
   private final Map<String, Instant> failedInputs = new HashMap<>();
+
   private int turn;
 
-  Background(Catalog catalog, Claims claims, Worker worker, Lane lane) {
+  Background(Catalog catalog, Claims claims, Worker worker, Lane lane, Predicate<String> leads) {
+    this.leads = leads;
     this.catalog = catalog;
     this.claims = claims;
     this.worker = worker;
@@ -77,14 +86,17 @@ final class Background {
     Set<String> uuids = cubes.stream().map(CubeSnapshot::uuid).collect(Collectors.toSet());
     lastSeal.keySet().retainAll(uuids);
     foundNothing.keySet().retainAll(uuids);
-    failedInputs.values().removeIf(time -> !recent(time, RETRY_DELAY, now));
+    failedInputs
+        .values()
+        .removeIf(until -> until.isBefore(now) || until.isAfter(now.plus(RETRY_DELAY)));
     List<String> busy = catalog.jobs().busyCubes();
     for (int tried = 0; tried < cubes.size(); tried++) {
       turn = (turn + 1) % cubes.size();
       CubeSnapshot cube = cubes.get(turn);
       Look last = foundNothing.get(cube.uuid());
       // A job in another process has no claims here, so all of its cube is left to it.
-      if ((last != null && last.version == cube.version() && recent(last.time, LOOK_AGAIN, now))
+      if (!leads.test(cube.uuid())
+          || (last != null && last.version == cube.version() && recent(last.time, LOOK_AGAIN, now))
           || (busy.contains(cube.uuid()) && !claims.anyIn(cube.uuid()))) {
         continue;
       }
@@ -165,8 +177,17 @@ final class Background {
     } catch (WorkStoppedException | InputsAlreadyReplacedException | StopWritingException dropped) {
       worker.giveUpLease();
     } catch (RuntimeException | OutOfMemoryError failure) {
-      LOG.warn("Could not compact cube {}. Trying again in a minute.", claim.cube.name(), failure);
-      task.inputs().forEach(piece -> failedInputs.put(piece.id(), catalog.clock().instant()));
+      Duration delay =
+          failure instanceof TidecubeException known && known.code() == ErrorCode.UNAVAILABLE
+              ? RETRY_AFTER_OUTAGE
+              : RETRY_DELAY;
+      LOG.warn(
+          "Could not compact cube {}. Trying again in {} s.",
+          claim.cube.name(),
+          delay.toSeconds(),
+          failure);
+      task.inputs()
+          .forEach(piece -> failedInputs.put(piece.id(), catalog.clock().instant().plus(delay)));
       worker.giveUpLease();
     }
   }

@@ -6,17 +6,22 @@ import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Job;
 import io.tidecube.catalog.Leases;
 import io.tidecube.compactor.planner.CuboidPlan;
+import io.tidecube.compactor.policy.Policy;
+import io.tidecube.compactor.policy.Task;
+import io.tidecube.compactor.policy.Timeline;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.Level;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,10 +30,24 @@ import org.slf4j.LoggerFactory;
  * one store. The catalog must stay open until this is closed.
  */
 public final class Compactor implements AutoCloseable {
+  /**
+   * How a compactor shares a store with others.
+   *
+   * @param lease how long its work stays its own after it has stopped without a word
+   * @param leads takes a cube's UUID, and tells whether to compact it unasked
+   * @param offload takes the large tasks, or is null
+   */
+  public record Settings(Duration lease, Predicate<String> leads, @Nullable Offload offload) {
+    public static final Settings ALONE = new Settings(Leases.TERM, cube -> true, null);
+  }
+
+  /** The segments that the policy would merge now, and the size of their roots. */
+  public record Backlog(long segments, long bytes) {}
+
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
   private static final Duration POLL = Duration.ofMillis(250);
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(5);
-  private static final Duration HEARTBEAT = Leases.TERM.dividedBy(6);
+
   private static final Duration REPLAN = Duration.ofSeconds(10);
   private static final Duration SWEEP = Duration.ofSeconds(20);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
@@ -36,19 +55,21 @@ public final class Compactor implements AutoCloseable {
   private static final long MAX_MERGE_BYTES = 256 << 20;
 
   private final Catalog catalog;
+  private final Leases leases;
   private final Planning planning;
   private final List<Worker> workers = new ArrayList<>();
   private final List<Loop> loops = new ArrayList<>();
   private final Loop jobs;
   private volatile boolean closed;
 
-  private Compactor(Catalog catalog, MeterRegistry meters) {
+  private Compactor(Catalog catalog, MeterRegistry meters, Settings settings) {
+    leases = catalog.leases(settings.lease);
     this.catalog = catalog;
     planning = new Planning(catalog);
-    // A merge needs three times its budget, so the three workers stay within a quarter of the heap.
-    long budget = Math.min(MAX_MERGE_BYTES, Runtime.getRuntime().maxMemory() / 32);
-    Stream.of(budget / 2, budget, budget)
-        .forEach(bytes -> workers.add(new Worker(catalog, meters, bytes)));
+    // The light lane's merges are many and small, and take less time than sending them would.
+    workers.add(new Worker(catalog, meters, mergeBudget() / 2, leases, null));
+    workers.add(new Worker(catalog, meters, mergeBudget(), leases, settings.offload));
+    workers.add(new Worker(catalog, meters, mergeBudget(), leases, settings.offload));
     Claims claims = new Claims(catalog);
     jobs = new Loop("jobs", POLL, new JobRunner(catalog, claims, workers.get(2), planning)::runOne);
     loops.add(jobs);
@@ -56,20 +77,40 @@ public final class Compactor implements AutoCloseable {
         new Loop(
             "light",
             POLL,
-            new Background(catalog, claims, workers.get(0), Background.Lane.LIGHT)::runOne));
+            new Background(catalog, claims, workers.get(0), Background.Lane.LIGHT, settings.leads)
+                ::runOne));
     loops.add(
         new Loop(
             "heavy",
             POLL,
-            new Background(catalog, claims, workers.get(1), Background.Lane.HEAVY)::runOne));
-    loops.add(new Loop("leases", HEARTBEAT, Executors.callable(this::renewLeases, false)));
-    loops.add(new Loop("planner", REPLAN, Executors.callable(planning::replanStale, false)));
+            new Background(catalog, claims, workers.get(1), Background.Lane.HEAVY, settings.leads)
+                ::runOne));
+    loops.add(new Loop("leases", leases.heartbeat(), Executors.callable(this::renewLeases, false)));
+    loops.add(
+        new Loop(
+            "planner",
+            REPLAN,
+            Executors.callable(() -> planning.replanStale(settings.leads), false)));
     loops.add(
         new Loop("sweeper", SWEEP, Executors.callable(new Sweeper(catalog, meters)::sweep, false)));
   }
 
+  /** A merge needs three times this, so the three workers stay within a quarter of the heap. */
+  public static long mergeBudget() {
+    return Math.min(MAX_MERGE_BYTES, Runtime.getRuntime().maxMemory() / 32);
+  }
+
+  /** One that does no work. It queues, follows and cancels the jobs that others run. */
+  public static Compactor idle(Catalog catalog, MeterRegistry meters) {
+    return new Compactor(catalog, meters, Settings.ALONE);
+  }
+
   public static Compactor start(Catalog catalog, MeterRegistry meters) {
-    Compactor compactor = new Compactor(catalog, meters);
+    return start(catalog, meters, Settings.ALONE);
+  }
+
+  public static Compactor start(Catalog catalog, MeterRegistry meters, Settings settings) {
+    Compactor compactor = new Compactor(catalog, meters, settings);
     compactor.loops.forEach(loop -> loop.thread.start());
     return compactor;
   }
@@ -112,11 +153,24 @@ public final class Compactor implements AutoCloseable {
     return planning.plan(cube);
   }
 
+  /** It depends on the snapshot and the clock alone, so every process gives the same. */
+  public Backlog backlog(CubeSnapshot cube) {
+    Instant now = catalog.clock().instant();
+    Policy policy =
+        new Policy(
+            cube.cube().compaction(),
+            Timeline.of(cube.cube(), now),
+            Background.activity(cube, now, Instant.EPOCH),
+            Long.MAX_VALUE);
+    List<Task> due = Worker.byShape(cube.segments(), policy::plan);
+    return new Backlog(
+        due.stream().mapToLong(task -> task.inputs().size()).sum(),
+        due.stream().mapToLong(Task::bytes).sum());
+  }
+
   private void renewLeases() {
-    catalog
-        .leases()
-        .renew(workers.stream().flatMap(worker -> worker.heldLease().stream()).toList());
-    catalog.leases().endExpired();
+    leases.renew(workers.stream().flatMap(worker -> worker.heldLease().stream()).toList());
+    leases.endExpired();
   }
 
   /** Abandons the work in hand. A job that was running is picked up by the next compactor. */

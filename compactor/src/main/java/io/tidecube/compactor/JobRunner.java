@@ -9,11 +9,14 @@ import io.tidecube.catalog.StopWritingException;
 import io.tidecube.compactor.merge.Progress;
 import io.tidecube.compactor.policy.Task;
 import io.tidecube.compactor.policy.Trigger;
+import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.Part;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,10 +28,15 @@ final class JobRunner {
   private static final Logger LOG = LoggerFactory.getLogger(JobRunner.class);
   private static final long REPORT_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
+  /** A job fails once the store or Flink has cut it short this often. */
+  private static final int MAX_OUTAGES = 10;
+
   private final Catalog catalog;
   private final Claims claims;
   private final Worker worker;
   private final Planning planning;
+  private String jobInTrouble = "";
+  private int outages;
 
   JobRunner(Catalog catalog, Claims claims, Worker worker, Planning planning) {
     this.catalog = catalog;
@@ -67,6 +75,11 @@ final class JobRunner {
         | CommitOutcomeUnknownException unfinished) {
       return false;
     } catch (RuntimeException | OutOfMemoryError failure) {
+      if (failure instanceof TidecubeException known
+          && known.code() == ErrorCode.UNAVAILABLE
+          && mayRetry(job)) {
+        throw known;
+      }
       LOG.warn("Job {} on cube {} failed", job.id(), job.cubeName(), failure);
       catalog
           .jobs()
@@ -80,6 +93,12 @@ final class JobRunner {
     return true;
   }
 
+  private boolean mayRetry(Job job) {
+    outages = job.id().equals(jobInTrouble) ? outages + 1 : 1;
+    jobInTrouble = job.id();
+    return outages < MAX_OUTAGES;
+  }
+
   private void run(Job job, String lease) throws InterruptedException {
     Job.Request request = job.request();
     if (request.kind() == Job.Kind.OPTIMIZE && !planning.replan(job.cubeUuid())) {
@@ -89,11 +108,24 @@ final class JobRunner {
       Meter meter =
           new Meter(
               job, lease, claim.tasks.stream().mapToLong(task -> rows(claim.cube, task)).sum());
-      for (Task task : claim.tasks) {
+      Map<Boolean, List<Task>> offloaded =
+          claim.tasks.stream().collect(Collectors.partitioningBy(worker::offloads));
+      for (Task task : offloaded.getOrDefault(false, List.of())) {
         meter.startTask(rows(claim.cube, task), claim.cube.plan().size());
         worker.run(claim.cube, task, claim.cube.plan(), meter);
       }
+      List<Task> large = offloaded.getOrDefault(true, List.of());
+      if (!large.isEmpty()) {
+        worker.offload(
+            claim.cube, large, claim.cube.plan(), () -> meter.leave(rowsLeft(job, large)));
+      }
     }
+  }
+
+  /** Those of the tasks' inputs that have not been replaced yet. */
+  private long rowsLeft(Job job, List<Task> tasks) {
+    CubeSnapshot now = catalog.findByUuid(job.cubeUuid()).orElseThrow(WorkStoppedException::new);
+    return tasks.stream().mapToLong(task -> rows(now, task)).sum();
   }
 
   private static List<Task> tasks(Job.Request request, CubeSnapshot cube) {
@@ -138,6 +170,14 @@ final class JobRunner {
       taskRows = rows;
       expectedReads = (double) rows * Math.sqrt(1.0 + cuboids);
       reads = 0;
+    }
+
+    /** Counts all but some rows as done. */
+    void leave(long rows) {
+      earlierRows = totalRows - rows;
+      taskRows = 0;
+      expectedReads = 1;
+      advance(0);
     }
 
     @Override

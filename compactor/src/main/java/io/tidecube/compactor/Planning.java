@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -68,12 +69,12 @@ final class Planning {
   }
 
   /** Plans each cube whose definition, size or queries have changed enough. */
-  void replanStale() {
+  void replanStale(Predicate<String> leads) {
     List<CubeSnapshot> cubes = catalog.snapshots();
     bases.keySet().retainAll(cubes.stream().map(CubeSnapshot::uuid).toList());
     for (CubeSnapshot cube : cubes) {
       try {
-        if (stale(cube)) {
+        if (leads.test(cube.uuid()) && stale(cube)) {
           replan(cube.uuid());
         }
       } catch (TidecubeException | UncheckedIOException failure) {

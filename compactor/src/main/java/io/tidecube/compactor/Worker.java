@@ -5,8 +5,8 @@ import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Expiry;
 import io.tidecube.catalog.InputsAlreadyReplacedException;
+import io.tidecube.catalog.Leases;
 import io.tidecube.catalog.StopWritingException;
-import io.tidecube.catalog.Writer;
 import io.tidecube.compactor.merge.Progress;
 import io.tidecube.compactor.merge.SegmentMerger;
 import io.tidecube.compactor.policy.Piece;
@@ -14,19 +14,18 @@ import io.tidecube.compactor.policy.Task;
 import io.tidecube.cube.Cube;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.error.TidecubeException;
-import io.tidecube.parquet.StoredFile;
 import io.tidecube.segment.Part;
 import io.tidecube.segment.Period;
 import io.tidecube.segment.Segment;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,10 +40,19 @@ final class Worker {
   private final Catalog catalog;
   private final MeterRegistry meters;
   private final long memoryBytes;
+  private final Leases leases;
+  private final @Nullable Offload offload;
   private volatile @Nullable String lease;
   private volatile boolean stopped;
 
-  Worker(Catalog catalog, MeterRegistry meters, long memoryBytes) {
+  Worker(
+      Catalog catalog,
+      MeterRegistry meters,
+      long memoryBytes,
+      Leases leases,
+      @Nullable Offload offload) {
+    this.leases = leases;
+    this.offload = offload;
     this.catalog = catalog;
     this.meters = meters;
     this.memoryBytes = memoryBytes;
@@ -103,7 +111,7 @@ final class Worker {
   String lease() {
     String held = lease;
     if (held == null) {
-      held = catalog.leases().take();
+      held = leases.take();
       lease = held;
     }
     return held;
@@ -118,7 +126,7 @@ final class Worker {
     lease = null;
     try {
       if (held != null) {
-        catalog.leases().end(held);
+        leases.end(held);
       }
     } catch (TidecubeException failure) {
       LOG.debug("Lease {} is left to expire", held, failure);
@@ -130,36 +138,64 @@ final class Worker {
     stopped = true;
   }
 
+  /** Whether a task would be sent to another process. */
+  boolean offloads(Task task) {
+    return offload != null && offload.takes(task.bytes());
+  }
+
   /** Writes and commits a task's outputs. If this throws, the caller must give up the lease. */
   void run(CubeSnapshot cube, Task task, List<Cuboid> plan, Progress progress) {
+    if (offloads(task)) {
+      offload(cube, List.of(task), plan, () -> progress.advance(0));
+      return;
+    }
+    Progress checked =
+        rows -> {
+          checkNotStopped();
+          progress.advance(rows);
+        };
+    measure(
+        cube,
+        task,
+        () -> {
+          checked.advance(0);
+          return Rewrite.of(cube, task, plan, lease()).carryOut(catalog, memoryBytes, checked);
+        });
+  }
+
+  /** As {@link #run}, for tasks that it {@link #offloads}, which may then run side by side. */
+  void offload(CubeSnapshot cube, List<Task> tasks, List<Cuboid> plan, Runnable whileWaiting) {
+    Runnable checked =
+        () -> {
+          checkNotStopped();
+          whileWaiting.run();
+        };
+    measure(
+        cube,
+        tasks.get(0),
+        () -> {
+          checked.run();
+          return Objects.requireNonNull(offload)
+              .run(
+                  tasks.stream().map(task -> Rewrite.of(cube, task, plan, lease())).toList(),
+                  checked);
+        });
+  }
+
+  private void checkNotStopped() {
+    if (stopped) {
+      throw new WorkStoppedException();
+    }
+  }
+
+  private void measure(CubeSnapshot cube, Task task, LongSupplier writing) {
     long start = System.nanoTime();
     String outcome = "failed";
     try {
-      Writer writer = new Writer.Leased(cube.uuid(), lease());
-      Progress checked =
-          rows -> {
-            if (stopped) {
-              throw new WorkStoppedException();
-            }
-            progress.advance(rows);
-          };
-      checked.advance(0);
-      SegmentMerger merger =
-          new SegmentMerger(cube.cube(), catalog.sink(writer), memoryBytes, checked);
-      List<Segment> inputs = inputs(cube, task);
-      List<Segment> outputs;
-      if (task.reason() == Task.Reason.EXPIRE) {
-        outputs = expire(writer, merger, inputs, task, plan);
-      } else {
-        outputs =
-            task.reason() == Task.Reason.EXPIRE_RAW
-                ? inputs.stream().map(Segment::withoutRaw).toList()
-                : merger.merge(inputs, task.periodOfDay(), plan);
-        catalog.segments().replace(writer, inputs, outputs);
-      }
+      long bytes = writing.getAsLong();
       meters
           .counter("tidecube.compaction.written.bytes", "cube", cube.name())
-          .increment((double) newFiles(outputs, inputs).mapToLong(StoredFile::bytes).sum());
+          .increment((double) bytes);
       outcome = "done";
     } catch (WorkStoppedException | InputsAlreadyReplacedException | StopWritingException dropped) {
       outcome = "abandoned";
@@ -176,31 +212,5 @@ final class Worker {
               outcome)
           .record(System.nanoTime() - start, TimeUnit.NANOSECONDS);
     }
-  }
-
-  private List<Segment> expire(
-      Writer writer, SegmentMerger merger, List<Segment> inputs, Task task, List<Cuboid> plan) {
-    long horizon = task.periodOfDay().apply(inputs.get(0).eventsByDay().firstKey()).to();
-    List<Segment> straddling =
-        inputs.stream().filter(segment -> segment.maxTime() >= horizon).toList();
-    List<Segment> kept = new ArrayList<>();
-    for (Segment output : merger.merge(straddling, task.periodOfDay(), plan)) {
-      if (output.maxTime() >= horizon) {
-        kept.add(output);
-      } else {
-        newFiles(List.of(output), inputs).forEach(file -> catalog.files().delete(file.path()));
-      }
-    }
-    catalog.segments().expire(writer, inputs, kept, horizon);
-    return kept;
-  }
-
-  private static Stream<StoredFile> newFiles(List<Segment> outputs, List<Segment> inputs) {
-    Set<StoredFile> old = filesOf(inputs).collect(Collectors.toSet());
-    return filesOf(outputs).filter(file -> !old.contains(file));
-  }
-
-  private static Stream<StoredFile> filesOf(List<Segment> segments) {
-    return segments.stream().flatMap(segment -> segment.parts().stream()).map(Part::file);
   }
 }

@@ -135,11 +135,12 @@ class CompactorTest {
   }
 
   private Worker worker() {
-    return new Worker(catalog, meters, 8 << 20);
+    return new Worker(catalog, meters, 8 << 20, catalog.leases(), null);
   }
 
   private Background background() {
-    return new Background(catalog, new Claims(catalog), worker(), Background.Lane.LIGHT);
+    return new Background(
+        catalog, new Claims(catalog), worker(), Background.Lane.LIGHT, any -> true);
   }
 
   private JobRunner jobRunner() {
@@ -386,7 +387,7 @@ class CompactorTest {
     jobRunner().runOne();
     assertThat(sales.snapshot().segments().get(0).parts()).hasSizeGreaterThan(2);
     catalog.cubes().apply(FILE + "cuboids: {budget: 0%}");
-    new Planning(catalog).replanStale();
+    new Planning(catalog).replanStale(any -> true);
     settle();
     assertThat(sales.snapshot().segments().get(0).parts()).hasSize(2);
     assertNothingLostOrLeftOver();
@@ -415,7 +416,7 @@ class CompactorTest {
     int daily = Integer.getInteger("commits.daily", 12);
     Background light = background();
     Background heavy =
-        new Background(catalog, new Claims(catalog), worker(), Background.Lane.HEAVY);
+        new Background(catalog, new Claims(catalog), worker(), Background.Lane.HEAVY, any -> true);
     Planning planning = new Planning(catalog);
     long ingested = 0;
     int mostSegments = 0;
@@ -424,7 +425,7 @@ class CompactorTest {
       long before = sales.snapshot().bytes();
       commit(rows(400, i -> random.nextInt(i < 4 ? 365 * 86_400 : 86_400 / daily)));
       ingested += sales.snapshot().bytes() - before;
-      planning.replanStale();
+      planning.replanStale(any -> true);
       drain(light);
       drain(heavy);
       mostSegments = Math.max(mostSegments, levels().size());

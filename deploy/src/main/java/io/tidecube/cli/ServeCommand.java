@@ -1,13 +1,19 @@
 package io.tidecube.cli;
 
 import io.tidecube.access.Tls;
+import io.tidecube.cluster.ClusterConfig;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.http.ServerRole;
 import io.tidecube.server.Exposure;
 import io.tidecube.server.Server;
 import io.tidecube.server.ServerOptions;
 import java.net.InetAddress;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -15,11 +21,12 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "serve",
-    description = "Run every role in one process, until Ctrl-C.",
+    description = "Run every role in one process, or some in a cluster, until Ctrl-C.",
     footer = {
       "  tidecube serve --data /var/lib/tidecube",
       "  tidecube serve --bind 0.0.0.0 --tls-cert cert.pem --tls-key key.pem",
-      "  TIDECUBE_HEAP=8g tidecube serve --kafka localhost:9092"
+      "  TIDECUBE_HEAP=8g tidecube serve --kafka localhost:9092",
+      "  tidecube serve --config cluster.yaml --roles query"
     })
 final class ServeCommand extends ServerCommand {
   private static final int KAFKA_PORT = 9092;
@@ -73,7 +80,40 @@ final class ServeCommand extends ServerCommand {
       description = "The certificate's PEM key, as unencrypted PKCS #8.")
   @Nullable Path key;
 
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      order = 30,
+      description =
+          "Join the cluster that this file describes. --data then only holds scratch files.")
+  @Nullable Path config;
+
+  @Option(
+      names = "--roles",
+      paramLabel = "ROLE",
+      split = ",",
+      order = 31,
+      description = "With --config: control, query, or by default both.")
+  List<ServerRole> roles = List.of(ServerRole.values());
+
   @Mixin LimitOptions limits = new LimitOptions();
+
+  private ServerOptions.@Nullable Member member() {
+    Predicate<String> given = commandLine().getParseResult()::hasMatchedOption;
+    if (config == null) {
+      if (given.test("--roles")) {
+        throw new TidecubeException(
+            ErrorCode.INVALID_VALUE, "--roles is for a cluster. Name its file with --config.");
+      }
+      return null;
+    }
+    if (Stream.of("--kafka", "--kafka-config", "--kafka-port").anyMatch(given)) {
+      throw new TidecubeException(
+          ErrorCode.INVALID_VALUE,
+          "A cluster's config file names its Kafka. Remove the --kafka options.");
+    }
+    return new ServerOptions.Member(ClusterConfig.read(config), Set.copyOf(roles));
+  }
 
   private Exposure exposure() {
     if ((certificate == null) != (key == null)) {
@@ -90,22 +130,35 @@ final class ServeCommand extends ServerCommand {
     Server server =
         startUntilExit(
             new ServerOptions(
-                data, httpPort, pgPort, kafkaPort, kafka, kafkaConfig, exposure, limits.limits()),
+                data,
+                httpPort,
+                pgPort,
+                kafkaPort,
+                kafka,
+                kafkaConfig,
+                exposure,
+                limits.limits(),
+                member()),
             () -> {},
             () -> {});
     if (exposure.isBeyondLoopback() && exposure.tls() == null) {
       terminal.say(
           "Warning: passwords, tokens and results cross the network in the clear. Add --tls-cert and --tls-key.");
     }
-    terminal.print(
-        "Tidecube is ready at "
-            + server.url()
-            + " and on PostgreSQL port "
-            + server.postgresPort()
-            + ", with Kafka at "
-            + server.kafka()
-            + " and data in "
-            + data.toAbsolutePath().normalize());
+    show(
+        terminal,
+        addresses(server),
+        () ->
+            terminal.print(
+                "Tidecube is ready at "
+                    + server.url()
+                    + (server.postgresPort() == 0
+                        ? ""
+                        : " and on PostgreSQL port " + server.postgresPort())
+                    + ", with Kafka at "
+                    + server.kafka()
+                    + (config == null ? " and data in " : " and scratch files in ")
+                    + data.toAbsolutePath().normalize()));
     awaitExit(terminal);
   }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.access.Accounts;
 import io.tidecube.access.Role;
 import io.tidecube.client.ApiClient;
+import io.tidecube.cluster.ClusterConfig;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.http.UserJson;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -57,15 +59,31 @@ final class UserCommands {
         description = "Work on this data folder, with no server and no credentials.")
     @Nullable Path data;
 
+    @Option(
+        names = "--config",
+        paramLabel = "FILE",
+        order = 99,
+        description = "Likewise, on the catalog of this cluster.")
+    @Nullable Path config;
+
     JsonNode call(
         Function<ApiClient, JsonNode> throughServer, Function<Accounts, JsonNode> onFolder) {
-      if (data == null) {
-        return throughServer.apply(api());
+      if (Stream.of("--data", "--config", "--server")
+              .filter(commandLine().getParseResult()::hasMatchedOption)
+              .count()
+          > 1) {
+        throw misuse(
+            config == null
+                ? "Give --data or --server, not both."
+                : "Give --config without --data or --server.");
       }
-      if (commandLine().getParseResult().hasMatchedOption("--server")) {
-        throw misuse("Give --data or --server, not both.");
+
+      if (config != null) {
+        return DataFolder.withAccounts(ClusterConfig.read(config).store(), true, onFolder);
       }
-      return DataFolder.withAccounts(data, this instanceof Add, onFolder);
+      return data == null
+          ? throughServer.apply(api())
+          : DataFolder.withAccounts(data, this instanceof Add, onFolder);
     }
 
     static void print(Terminal terminal, List<JsonNode> users) {

@@ -58,11 +58,14 @@ record ApplyCalls(Roles roles) {
               Cube definition = dryRun ? applied.cube() : cube.cube();
               Refreshes refreshes = roles.refreshes();
               for (Rebuild rebuild : refreshes.plan(cube, definition)) {
-                if (rebuild.obstacle() != null) {
-                  rebuild
-                      .range()
-                      .writeTo(missing.addObject(), definition)
-                      .put("reason", rebuild.obstacle());
+                String obstacle =
+                    rebuild.obstacle() != null
+                            || dryRun
+                            || roles.served().contains(ServerRole.CONTROL)
+                        ? rebuild.obstacle()
+                        : "this server does not load data: apply the file again on one with the control role";
+                if (obstacle != null) {
+                  rebuild.range().writeTo(missing.addObject(), definition).put("reason", obstacle);
                   continue;
                 }
                 Optional<Job> begun =

@@ -9,9 +9,9 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Cubes;
+import io.tidecube.catalog.Quality;
+import io.tidecube.catalog.Tally;
 import io.tidecube.cube.YamlWriter;
-import io.tidecube.decode.Tally;
-import io.tidecube.job.Quality;
 import io.tidecube.kafka.TopicSample;
 import io.tidecube.propose.Proposal;
 import java.time.Duration;
@@ -124,12 +124,10 @@ record CubeCalls(Roles roles) {
     ObjectNode status = CubeJson.status(cube, roles.ingestion().status(cube));
     ObjectNode rejects = status.putObject("rejects_by_reason");
     ObjectNode nullRates = status.putObject("null_rates");
-    Quality quality = roles.ingestion().qualityOf(cube.uuid());
-    if (quality != null) {
-      quality.rejects().forEach(rejects::put);
-      Tally recent = quality.recent();
-      recent.nulls().keySet().forEach(column -> nullRates.put(column, recent.nullRate(column)));
-    }
+    Quality quality = roles.catalog().commits().quality(cube.uuid());
+    quality.rejects().forEach(rejects::put);
+    Tally recent = quality.recent();
+    recent.nulls().keySet().forEach(column -> nullRates.put(column, recent.nullRate(column)));
     return status;
   }
 

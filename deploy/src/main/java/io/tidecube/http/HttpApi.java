@@ -18,6 +18,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.ServerSocketChannel;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.apache.commons.io.output.ProxyOutputStream;
 import org.eclipse.jetty.server.HttpConfiguration;
@@ -103,10 +104,15 @@ public final class HttpApi implements AutoCloseable {
                 .withTag("status", String.valueOf(request.statusCode()))
                 .record((long) (millis * 1e6), TimeUnit.NANOSECONDS));
     new Gate(access).install(config.routes);
+    Stream.of(ServerRole.values())
+        .filter(role -> !roles.served().contains(role))
+        .forEach(role -> role.refuse(config.routes));
     index(config);
     config.routes.get(Gate.HEALTH, this::health, Gate.Open.TO_READERS);
     config.routes.get(
-        "/metrics", new MetricsPage(roles.catalog(), roles.meters()), Gate.Open.TO_READERS);
+        "/metrics",
+        new MetricsPage(roles.catalog(), roles.compactor(), roles.meters()),
+        Gate.Open.TO_READERS);
     config.routes.get(
         "/api/server",
         request -> reply(request, Call.JSON.createObjectNode().put("kafka", roles.kafka())));

@@ -8,6 +8,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.tidecube.access.Identity;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.compactor.Compactor;
 import io.tidecube.segment.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,10 +23,22 @@ final class MetricsPage implements Handler {
   private final PrometheusMeterRegistry meters;
   private final MultiGauge segments;
   private final MultiGauge bytes;
+  private final Compactor compactor;
+  private final MultiGauge backlogSegments;
+  private final MultiGauge backlogBytes;
 
-  MetricsPage(Catalog catalog, PrometheusMeterRegistry meters) {
+  MetricsPage(Catalog catalog, Compactor compactor, PrometheusMeterRegistry meters) {
     this.catalog = catalog;
     this.meters = meters;
+    this.compactor = compactor;
+    backlogSegments =
+        MultiGauge.builder("tidecube.compaction.backlog.segments")
+            .description("Segments that are due to be merged")
+            .register(meters);
+    backlogBytes =
+        MultiGauge.builder("tidecube.compaction.backlog.bytes")
+            .description("The size of the segments that are due to be merged")
+            .register(meters);
     segments =
         MultiGauge.builder("tidecube.segments").description("Current segments").register(meters);
     bytes =
@@ -38,9 +51,14 @@ final class MetricsPage implements Handler {
   public synchronized void handle(Context request) {
     List<MultiGauge.Row<?>> counts = new ArrayList<>();
     List<MultiGauge.Row<?>> sizes = new ArrayList<>();
+    List<MultiGauge.Row<?>> dueCounts = new ArrayList<>();
+    List<MultiGauge.Row<?>> dueSizes = new ArrayList<>();
     for (CubeSnapshot cube : catalog.snapshots()) {
       Tags tags = Tags.of("cube", cube.name());
       sizes.add(MultiGauge.Row.of(tags, cube.bytes()));
+      Compactor.Backlog due = compactor.backlog(cube);
+      dueCounts.add(MultiGauge.Row.of(tags, due.segments()));
+      dueSizes.add(MultiGauge.Row.of(tags, due.bytes()));
       for (Level level : Level.values()) {
         counts.add(
             MultiGauge.Row.of(
@@ -49,6 +67,8 @@ final class MetricsPage implements Handler {
     }
     segments.register(counts, true);
     bytes.register(sizes, true);
+    backlogSegments.register(dueCounts, true);
+    backlogBytes.register(dueSizes, true);
     request
         .contentType("text/plain; version=0.0.4; charset=utf-8")
         .result(readableBy(Gate.caller(request), meters.scrape()));

@@ -42,9 +42,19 @@ public final class DataFolder implements AutoCloseable {
       }
       createIfMissing(folder);
     }
-    try (Catalog catalog = Catalog.open(StoreAddress.local(folder))) {
-      // A server that is running might be beyond loopback.
-      return work.apply(new Access(catalog, isInUse(folder)).accounts());
+    // A server that is running might be beyond loopback.
+    return withAccounts(StoreAddress.local(folder), isInUse(folder), work);
+  }
+
+  /**
+   * Works on the users of any store.
+   *
+   * @param exposed whether a server of it might be beyond loopback
+   */
+  public static <T> T withAccounts(
+      StoreAddress store, boolean exposed, Function<Accounts, T> work) {
+    try (Catalog catalog = Catalog.open(store)) {
+      return work.apply(new Access(catalog, exposed).accounts());
     }
   }
 

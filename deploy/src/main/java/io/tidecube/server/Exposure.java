@@ -2,6 +2,7 @@ package io.tidecube.server;
 
 import io.tidecube.access.Accounts;
 import io.tidecube.broker.Loopback;
+import io.tidecube.catalog.StoreAddress;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import java.net.InetAddress;
@@ -26,13 +27,24 @@ public record Exposure(InetAddress address, @Nullable SSLContext tls) {
     if (isBeyondLoopback()
         && (!DataFolder.hasCatalog(data)
             || DataFolder.withAccounts(data, false, Accounts::list).isEmpty())) {
-      throw new TidecubeException(
-          ErrorCode.INVALID_VALUE,
-          "Other machines could reach "
-              + address.getHostAddress()
-              + ", and this server has no users. First run: tidecube user add NAME --role operator --data "
-              + data);
+      throw noUsers("--data " + data);
     }
+  }
+
+  /** Likewise for a server of a cluster. */
+  void check(StoreAddress store) {
+    if (isBeyondLoopback() && DataFolder.withAccounts(store, true, Accounts::list).isEmpty()) {
+      throw noUsers("--config FILE");
+    }
+  }
+
+  private TidecubeException noUsers(String where) {
+    return new TidecubeException(
+        ErrorCode.INVALID_VALUE,
+        "Other machines could reach "
+            + address.getHostAddress()
+            + ", and this server has no users. First run: tidecube user add NAME --role operator "
+            + where);
   }
 
   /** The HOST:PORT at which this machine reaches a port. */

@@ -13,12 +13,11 @@ import io.tidecube.broker.EmbeddedBroker;
 import io.tidecube.broker.Loopback;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.StoreAddress;
-import io.tidecube.compactor.Compactor;
 import io.tidecube.http.HttpApi;
 import io.tidecube.http.Roles;
-import io.tidecube.ingestion.Ingestion;
-import io.tidecube.kafka.ClientSettings;
-import io.tidecube.load.LoadJobs;
+import io.tidecube.http.ServerRole;
+import io.tidecube.job.JobServices;
+import io.tidecube.kafka.KafkaAddress;
 import io.tidecube.postgres.PostgresLimits;
 import io.tidecube.postgres.PostgresServer;
 import io.tidecube.query.QueryService;
@@ -36,7 +35,10 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Every role, in this process. Queries wait for neither the broker nor Flink to start. */
+/**
+ * Every role, or some of a cluster's, in this process. Queries wait for neither the broker nor
+ * Flink to start.
+ */
 public final class Server implements AutoCloseable {
   private static final Logger log = LoggerFactory.getLogger(Server.class);
 
@@ -69,42 +71,61 @@ public final class Server implements AutoCloseable {
 
   private void open(ServerOptions options) {
     Exposure exposure = options.exposure();
-    exposure.check(options.data());
+    ServerOptions.Member member = options.member();
+    if (member == null) {
+      exposure.check(options.data());
+    } else {
+      exposure.check(member.config().store());
+    }
     ServerSocketChannel httpSocket =
         own(Loopback.listen(exposure.address(), options.httpPort(), "--http-port"));
-    ServerSocketChannel pgSocket =
-        own(Loopback.listen(exposure.address(), options.pgPort(), "--pg-port"));
+    Optional<ServerSocketChannel> pgSocket =
+        options.roles().contains(ServerRole.QUERY)
+            ? Optional.of(own(Loopback.listen(exposure.address(), options.pgPort(), "--pg-port")))
+            : Optional.empty();
     Optional<ServerSocketChannel> brokerSocket =
-        options.kafka() == null
+        options.kafka() == null && member == null
             ? Optional.of(own(Loopback.listen(options.kafkaPort(), "--kafka-port")))
             : Optional.empty();
-    postgresPort = pgSocket.socket().getLocalPort();
-    kafka = brokerSocket.map(Loopback::address).orElseGet(options::kafka);
-    Map<String, Object> kafkaSettings =
-        ClientSettings.read(kafka, options.kafkaConfig(), System.getenv());
+    postgresPort = pgSocket.map(socket -> socket.socket().getLocalPort()).orElse(0);
+    KafkaAddress brokers =
+        member != null
+            ? member.config().kafka()
+            : new KafkaAddress(
+                brokerSocket.map(Loopback::address).orElseGet(options::kafka),
+                Map.of(),
+                options.kafkaConfig() == null ? null : options.kafkaConfig().toString());
+    kafka = brokers.brokers();
+    // Faulty properties are refused before any file is touched.
+    brokers.resolve();
     DataFolder folder = own(DataFolder.lock(options.data()));
     url =
         (exposure.tls() == null ? "http://" : "https://")
             + exposure.hostAndPort(httpSocket.socket().getLocalPort());
 
-    Catalog catalog = own(Catalog.open(StoreAddress.local(folder.path())));
+    StoreAddress store =
+        member == null
+            ? StoreAddress.local(folder.path())
+            : member.config().storeCachedIn(folder.path().resolve("cache"));
+    Catalog catalog = own(Catalog.open(store));
     CompletableFuture<?> broker =
         brokerSocket.isPresent()
             ? startBroker(folder.path().resolve("kafka"), brokerSocket.get(), catalog)
             : CompletableFuture.completedFuture(null);
     PrometheusMeterRegistry meters = meters();
-    var settings =
-        new Ingestion.Settings(
-            kafkaSettings,
-            Math.min(
-                Runtime.getRuntime().availableProcessors(), Ingestion.MAX_SUGGESTED_PARALLELISM),
-            folder.path().resolve("flink"));
-    Ingestion ingestion = own(Ingestion.start(catalog, settings, meters));
+    Supervision writers =
+        member == null
+            ? Supervision.alone(
+                catalog,
+                new JobServices.Address(store, brokers),
+                folder.path(),
+                meters,
+                parts::push)
+            : Supervision.inCluster(catalog, member, folder.path(), meters, parts::push);
     QueryService queries = own(new QueryService(catalog, meters, options.limits()));
-    queries.warnOfFailures(ingestion::failureOf);
+    queries.warnOfFailures(writers.ingestion()::failureOf);
     Access access = new Access(catalog, exposure.isBeyondLoopback());
-    Compactor compactor = own(Compactor.start(catalog, meters));
-    LoadJobs loads = own(new LoadJobs(catalog, folder.path().resolve("uploads")));
+
     CompletableFuture<?> ready =
         broker.copy().completeOnTimeout(null, BROKER_PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     own(
@@ -115,16 +136,19 @@ public final class Server implements AutoCloseable {
             new Roles(
                 catalog,
                 queries,
-                compactor,
-                ingestion,
-                loads,
+                writers.compactor(),
+                writers.ingestion(),
+                writers.loads(),
+                options.roles(),
                 meters,
                 kafka,
                 () -> ready.isDone() && !ready.isCompletedExceptionally())));
-    own(
-        new PostgresServer(
-            pgSocket.socket(), queries, access, exposure.tls(), PostgresLimits.DEFAULT));
-    queries.warmUp();
+    if (pgSocket.isPresent()) {
+      own(
+          new PostgresServer(
+              pgSocket.get().socket(), queries, access, exposure.tls(), PostgresLimits.DEFAULT));
+      queries.warmUp();
+    }
     broker.join();
   }
 
@@ -167,6 +191,7 @@ public final class Server implements AutoCloseable {
     return url;
   }
 
+  /** 0 if the server runs no queries. */
   public int postgresPort() {
     return postgresPort;
   }

@@ -14,7 +14,10 @@ import io.tidecube.catalog.Gap;
 import io.tidecube.catalog.RecordCounts;
 import io.tidecube.catalog.Reject;
 import io.tidecube.catalog.StoreAddress;
+import io.tidecube.flink.EmbeddedFlink;
 import io.tidecube.ingestion.IngestionStatus.State;
+import io.tidecube.job.JobServices;
+import io.tidecube.kafka.KafkaAddress;
 import io.tidecube.testing.FlakyStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,9 +80,11 @@ class IngestionTest {
   private static void startIngestion(int parallelism) {
     var settings =
         new Ingestion.Settings(
-            Map.of("bootstrap.servers", broker.address()),
+            new JobServices.Address(
+                StoreAddress.local(folder.resolve("store")), new KafkaAddress(broker.address())),
+            new EmbeddedFlink(folder.resolve("flink"), parallelism),
             parallelism,
-            folder.resolve("flink"),
+            new Leadership.Sole(catalog),
             MEMORY_BYTES);
     ingestion = Ingestion.start(catalog, settings, METERS);
   }

@@ -5,7 +5,11 @@ import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.Leases;
 import io.tidecube.catalog.StoreAddress;
 import io.tidecube.compactor.Compactor;
+import io.tidecube.flink.EmbeddedFlink;
 import io.tidecube.ingestion.Ingestion;
+import io.tidecube.ingestion.Leadership;
+import io.tidecube.job.JobServices;
+import io.tidecube.kafka.KafkaAddress;
 import io.tidecube.load.LoadJobs;
 import io.tidecube.query.QueryService;
 import io.tidecube.testing.FlakyStore;
@@ -15,7 +19,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Map;
 
 /** Every role of a server on one store, which can crash and start again. */
 final class Rig implements AutoCloseable {
@@ -61,7 +64,12 @@ final class Rig implements AutoCloseable {
     ingestion =
         Ingestion.start(
             catalog,
-            new Ingestion.Settings(Map.of("bootstrap.servers", kafka), 2, folder.resolve("flink")),
+            new Ingestion.Settings(
+                new JobServices.Address(
+                    StoreAddress.local(folder.resolve("store")), new KafkaAddress(kafka)),
+                new EmbeddedFlink(folder.resolve("flink"), 2),
+                2,
+                new Leadership.Sole(catalog)),
             meters);
     compactor = Compactor.start(catalog, meters);
     refreshes =

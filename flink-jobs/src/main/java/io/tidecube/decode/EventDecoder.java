@@ -2,6 +2,7 @@ package io.tidecube.decode;
 
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.Expiry;
+import io.tidecube.catalog.Tally;
 import io.tidecube.catalog.TimeRanges;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;

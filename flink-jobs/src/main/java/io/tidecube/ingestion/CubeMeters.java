@@ -38,6 +38,10 @@ final class CubeMeters implements AutoCloseable {
     counter("restarts", cube, CubeRunner::restarts);
     gauge("lag.records", cube, IngestionStatus::lag);
     gauge("lag.seconds", cube, IngestionStatus::lagSeconds);
+    meters.add(
+        Gauge.builder(PREFIX + "last.commit.age.seconds", runner, CubeRunner::secondsSinceCommit)
+            .tags(cube)
+            .register(registry));
     for (State state : State.values()) {
       gauge(
           "state", cube.and("state", state.toString()), status -> status.state() == state ? 1 : 0);

@@ -6,15 +6,16 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.CubeSnapshot;
+import io.tidecube.catalog.CubeState;
+import io.tidecube.catalog.Seats;
 import io.tidecube.catalog.StopWritingException;
 import io.tidecube.catalog.Writer;
 import io.tidecube.dictionary.DictionaryCompaction;
+import io.tidecube.flink.Flink;
 import io.tidecube.job.JobServices;
 import io.tidecube.job.MemoryBudget;
-import io.tidecube.job.Quality;
 import io.tidecube.kafka.Brokers;
 import io.tidecube.kafka.Topic;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,45 +35,52 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs every cube of a store that is not paused or failed. It follows the catalog by itself, and
- * outlasts any outage of the brokers or the catalog.
+ * Runs every cube that this process leads, unless it is paused or failed, and knows how the others
+ * are doing. It follows the catalog by itself, and outlasts any outage of the brokers or the
+ * catalog.
  */
 public final class Ingestion implements AutoCloseable {
   /**
    * How to run.
    *
-   * @param kafka client properties, with {@code bootstrap.servers}
+   * @param address how tasks reach the store and Kafka
+   * @param flink is stopped when the ingestion is closed
    * @param parallelism the most tasks that a stage of one cube has
-   * @param scratch a folder for Flink alone, which is emptied at each start
    * @param memoryBytes the heap that all cubes together may fill with rows not yet written
    */
-  public record Settings(Map<String, ?> kafka, int parallelism, Path scratch, long memoryBytes) {
+  public record Settings(
+      JobServices.Address address,
+      Flink flink,
+      int parallelism,
+      Leadership leadership,
+      long memoryBytes) {
     /** Settings with a quarter of the heap. */
-    public Settings(Map<String, ?> kafka, int parallelism, Path scratch) {
-      this(kafka, parallelism, scratch, Runtime.getRuntime().maxMemory() / 4);
+    public Settings(
+        JobServices.Address address, Flink flink, int parallelism, Leadership leadership) {
+      this(address, flink, parallelism, leadership, Runtime.getRuntime().maxMemory() / 4);
     }
   }
 
-  /** A shuffle's buffers grow with the square of the parallelism. At this, 30 cubes fit in them. */
-  public static final int MAX_SUGGESTED_PARALLELISM = 8;
-
-  private record Managed(CubeRunner runner, CubeMeters meters, Quality quality) {}
+  private record Managed(CubeRunner runner, CubeMeters meters, QualityMeters quality) {}
 
   private static final Logger LOG = LoggerFactory.getLogger(Ingestion.class);
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final Duration TICK_WHILE_STARTING = Duration.ofMillis(200);
   private static final Duration FRESH_LAG_LIMIT = Duration.ofMillis(500);
+  private static final Duration LEADERS_START_LIMIT = Duration.ofSeconds(6);
   private static final long DICTIONARY_PAUSE_SECONDS = 5;
 
   private final Catalog catalog;
   private final MeterRegistry meters;
+  private final Leadership leadership;
+  private final JobServices services;
   private final Brokers brokers;
   private final JobLauncher launcher;
   private final Gauge memoryGauge;
@@ -91,17 +99,13 @@ public final class Ingestion implements AutoCloseable {
   private Ingestion(Catalog catalog, Settings settings, MeterRegistry meters) {
     this.catalog = catalog;
     this.meters = meters;
-    brokers = new Brokers(settings.kafka);
-    MemoryBudget memory = new MemoryBudget(settings.memoryBytes);
+    leadership = settings.leadership;
+    services = JobServices.lend(settings.address, catalog, settings.memoryBytes, meters);
+    brokers = services.brokers();
     memoryGauge =
-        Gauge.builder("tidecube.ingestion.memory.bytes", memory, MemoryBudget::usedBytes)
+        Gauge.builder("tidecube.ingestion.memory.bytes", services.memory(), MemoryBudget::usedBytes)
             .register(meters);
-    launcher =
-        new JobLauncher(
-            new JobServices(catalog, brokers, memory, meters, this::qualityOf),
-            settings.scratch,
-            settings.parallelism,
-            nudges::release);
+    launcher = new JobLauncher(settings, catalog, nudges::release);
   }
 
   /** Returns at once: neither Flink nor the brokers need be up. The catalog stays the caller's. */
@@ -122,10 +126,29 @@ public final class Ingestion implements AutoCloseable {
    * {@code start: latest}, it waits a moment, so that what is sent afterwards is read.
    */
   public void reconcile() {
+    leadership.refresh();
     CompletableFuture<Void> pass = requireNonNull(nextPass.get());
     nudges.release();
-    if (catalog.snapshots().stream().anyMatch(CubeRunner::awaitsLatest)) {
+    List<CubeSnapshot> undecided =
+        catalog.snapshots().stream().filter(CubeRunner::awaitsLatest).toList();
+    if (undecided.stream().anyMatch(cube -> leadership.leads(cube.uuid()))) {
       await(pass, CubeRunner.BROKER_LIMIT);
+    }
+    undecided.stream()
+        .filter(cube -> !leadership.leads(cube.uuid()))
+        .forEach(this::awaitLeadersStart);
+  }
+
+  /** Another process learns of a cube only by looking, and answers only through the catalog. */
+  private void awaitLeadersStart(CubeSnapshot cube) {
+    long deadline = System.nanoTime() + LEADERS_START_LIMIT.toNanos();
+    while (System.nanoTime() - deadline < 0
+        && catalog
+            .findByUuid(cube.uuid())
+            .filter(
+                now -> now.state().mode() == CubeState.Mode.RUNNING && CubeRunner.awaitsLatest(now))
+            .isPresent()) {
+      LockSupport.parkNanos(TICK_WHILE_STARTING.toNanos());
     }
   }
 
@@ -139,14 +162,8 @@ public final class Ingestion implements AutoCloseable {
     reconcile();
   }
 
-  /** Null until the cube has been noticed. */
-  public @Nullable Quality qualityOf(String cubeUuid) {
-    Managed managed = byUuid.get(cubeUuid);
-    return managed == null ? null : managed.quality;
-  }
-
   /**
-   * Why a cube's job keeps failing, which the catalog does not show. It asks nothing of the
+   * Why a cube's job keeps failing, which its snapshot does not show. It asks nothing of the
    * brokers.
    */
   public Optional<String> failureOf(CubeSnapshot cube) {
@@ -164,7 +181,9 @@ public final class Ingestion implements AutoCloseable {
   public IngestionStatus status(CubeSnapshot cube) {
     Managed managed = byUuid.get(cube.uuid());
     if (managed == null) {
-      return new CubeRunner(cube, catalog, brokers, launcher).status(cube);
+      CubeRunner unmanaged = new CubeRunner(cube, catalog, brokers, launcher, leadership);
+      unmanaged.follow(cube, leadership.reports().get(cube.uuid()));
+      return unmanaged.status(cube);
     }
     await(measureLag(List.of(managed.runner)), FRESH_LAG_LIMIT);
     return managed.runner.status(cube);
@@ -177,7 +196,9 @@ public final class Ingestion implements AutoCloseable {
         CompletableFuture<Void> pass =
             requireNonNull(nextPass.getAndSet(new CompletableFuture<>()));
         try {
-          followBrokers(followCatalog());
+          List<CubeRunner> runners = followCatalog();
+          followBrokers(runners);
+          runners.forEach(CubeRunner::publish);
         } catch (RuntimeException | Error failure) {
           if (!closed) {
             LOG.warn("Could not check on the cubes, and will try again: {}", failure.toString());
@@ -199,21 +220,22 @@ public final class Ingestion implements AutoCloseable {
     Set<String> dropped = new HashSet<>(byUuid.keySet());
     cubes.forEach(cube -> dropped.remove(cube.uuid()));
     dropped.forEach(this::forget);
+    Map<String, Seats.Report> reports = leadership.reports();
     List<CubeRunner> runners = new ArrayList<>();
     for (CubeSnapshot cube : cubes) {
-      CubeRunner runner = byUuid.computeIfAbsent(cube.uuid(), unused -> manage(cube)).runner;
-      runner.follow(cube);
+      Managed managed = byUuid.computeIfAbsent(cube.uuid(), unused -> manage(cube));
+      managed.runner.follow(cube, reports.get(cube.uuid()));
+      managed.quality.follow(cube);
       if (cube.cube().source().hasTopic()) {
-        runners.add(runner);
+        runners.add(managed.runner);
       }
     }
     return runners;
   }
 
   private Managed manage(CubeSnapshot cube) {
-    CubeRunner runner = new CubeRunner(cube, catalog, brokers, launcher);
-    return new Managed(
-        runner, new CubeMeters(meters, runner), new Quality(cube.name(), meters, catalog.clock()));
+    CubeRunner runner = new CubeRunner(cube, catalog, brokers, launcher, leadership);
+    return new Managed(runner, new CubeMeters(meters, runner), new QualityMeters(catalog, meters));
   }
 
   private void forget(String uuid) {
@@ -333,6 +355,7 @@ public final class Ingestion implements AutoCloseable {
     }
     List.copyOf(byUuid.keySet()).forEach(this::forget);
     launcher.close();
+    services.close();
     meters.remove(memoryGauge);
   }
 }

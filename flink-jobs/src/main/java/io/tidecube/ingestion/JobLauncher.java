@@ -1,8 +1,11 @@
 package io.tidecube.ingestion;
 
-import io.tidecube.job.JobServices;
+import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.Writer;
+import io.tidecube.flink.Flink;
+import io.tidecube.flink.SessionCluster;
 import io.tidecube.job.StreamJob;
-import java.nio.file.Path;
+import io.tidecube.kafka.Topic;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -11,50 +14,51 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Starts and cancels jobs on a {@link LocalCluster}, in order, on a thread of its own. No caller
- * waits for Flink, which starts in the background.
- */
+/** Starts and cancels jobs, in order, on a thread of its own. No caller waits for Flink. */
 final class JobLauncher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(JobLauncher.class);
   private static final long CLOSE_LIMIT_SECONDS = 20;
 
-  private final JobServices.Key key;
-  private final Path scratch;
-  private final int parallelism;
+  private final Ingestion.Settings settings;
+  private final Catalog catalog;
   private final Runnable onFailure;
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(Ingestion.daemon("tidecube-flink"));
   private volatile boolean closed;
-  private @Nullable LocalCluster cluster;
 
-  JobLauncher(JobServices services, Path scratch, int parallelism, Runnable onFailure) {
-    key = services.offer();
-    this.scratch = scratch;
-    this.parallelism = parallelism;
+  JobLauncher(Ingestion.Settings settings, Catalog catalog, Runnable onFailure) {
+    this.settings = settings;
+    this.catalog = catalog;
     this.onFailure = onFailure;
-    thread.execute(this::warmUp);
+    if (settings.leadership().stands()) {
+      thread.execute(this::warmUp);
+    }
   }
 
   /** A job that has been asked for. */
   final class Handle {
     private volatile @Nullable Throwable failure;
     private volatile boolean cancelled;
-    private @Nullable Runnable stop;
+    private volatile Flink.@Nullable Submitted submitted;
 
     /** Why the job has ended, or null while it has not. */
     @Nullable Throwable failure() {
       return failure;
     }
 
+    boolean waitsForSlots() {
+      Flink.Submitted job = submitted;
+      return job != null && job.waitsForSlots().getAsBoolean();
+    }
+
     void cancel() {
       cancelled = true;
-      thread.execute(() -> Optional.ofNullable(stop).ifPresent(Runnable::run));
+      thread.execute(() -> Optional.ofNullable(submitted).ifPresent(job -> job.cancel().run()));
     }
 
     private void end(Throwable cause) {
@@ -63,30 +67,31 @@ final class JobLauncher implements AutoCloseable {
     }
   }
 
-  JobServices.Key key() {
-    return key;
+  /** Why no job can be started now, if none can. */
+  Optional<String> outage() {
+    return settings.flink().outage();
   }
 
-  Handle launch(StreamJob job) {
+  Handle launch(Writer.Ingestion writer, Topic topic) {
     Handle handle = new Handle();
-    thread.execute(() -> submit(job, handle));
+    thread.execute(() -> submit(new StreamJob(settings.address(), writer, topic), handle));
     return handle;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // Cancelling fails only if the job has ended.
+  @SuppressWarnings("FutureReturnValueIgnored") // The handle takes every outcome.
   private void submit(StreamJob job, Handle handle) {
     if (closed || handle.cancelled) {
       return;
     }
     try {
-      LocalCluster flink = cluster();
-      JobGraph graph = job.graph(parallelism);
-      flink
-          .run(graph)
+      StreamGraph graph = job.graph(settings.parallelism());
+      graph.setJobName(SessionCluster.nameOf(graph.getJobName(), catalog.sink(job.writer())));
+      Flink.Submitted submitted = settings.flink().submit(graph);
+      handle.submitted = submitted;
+      submitted
+          .ending()
           .whenComplete(
-              (cause, lost) ->
-                  handle.end(lost != null ? lost : cause.orElseGet(CancellationException::new)));
-      handle.stop = () -> flink.cancelJob(graph.getJobID());
+              (unused, cause) -> handle.end(cause != null ? cause : new CancellationException()));
     } catch (Exception | LinkageError | OutOfMemoryError failure) {
       handle.end(failure);
     }
@@ -94,17 +99,10 @@ final class JobLauncher implements AutoCloseable {
 
   private void warmUp() {
     try {
-      cluster();
+      settings.flink().warmUp();
     } catch (Exception failure) {
       LOG.warn("Flink did not start. It is tried again for each job.", failure);
     }
-  }
-
-  private LocalCluster cluster() throws Exception {
-    if (cluster == null || !cluster.isRunning()) {
-      cluster = LocalCluster.start(scratch, parallelism);
-    }
-    return cluster;
   }
 
   @Override
@@ -113,13 +111,11 @@ final class JobLauncher implements AutoCloseable {
     Future<?> stopped =
         thread.submit(
             () -> {
-              if (cluster != null) {
-                cluster.close();
-              }
+              settings.flink().stop();
               return true;
             });
     thread.shutdown();
-    try (key) {
+    try {
       stopped.get(CLOSE_LIMIT_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException | TimeoutException failure) {
       LOG.warn("Flink did not stop cleanly. Nothing is lost.", failure);

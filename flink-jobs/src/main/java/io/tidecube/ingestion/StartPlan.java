@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.ToLongBiFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -77,6 +78,31 @@ record StartPlan(Map<Integer, Long> offsets, List<Gap> gaps) {
       offsets.put(partition, Math.max(log.start, next));
     }
     return new StartPlan(offsets, gaps);
+  }
+
+  /**
+   * This plan, but past the batches that cannot be unpacked where it would start.
+   *
+   * @param firstReadable takes a partition and an offset in it
+   */
+  StartPlan pastUnreadable(ToLongBiFunction<Integer, Long> firstReadable, Instant now) {
+    Map<Integer, Long> moved = new TreeMap<>();
+    List<Gap> all = new ArrayList<>(gaps);
+    offsets.forEach(
+        (partition, from) -> {
+          long to = firstReadable.applyAsLong(partition, from);
+          moved.put(partition, to);
+          if (to > from) {
+            all.add(
+                new Gap(
+                    partition,
+                    from,
+                    to,
+                    "offsets %s to %s are damaged, and cannot be unpacked".formatted(from, to - 1),
+                    now));
+          }
+        });
+    return new StartPlan(moved, all);
   }
 
   /** Why a cube stops, and how it goes on. */

@@ -6,9 +6,11 @@ import io.tidecube.catalog.RecordCounts;
 import io.tidecube.catalog.RejectBatch;
 import io.tidecube.catalog.StreamCommit;
 import io.tidecube.catalog.StreamCommit.Range;
+import io.tidecube.catalog.Tally;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.kafka.Topic;
+import io.tidecube.kafka.UnreadableRecordsException;
 import io.tidecube.segment.LookupUse;
 import io.tidecube.segment.Segment;
 import java.time.Duration;
@@ -22,12 +24,13 @@ import java.util.concurrent.TimeUnit;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.CheckpointingMode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes all that it has received at each aligned barrier, in one transaction. It keeps it
  * across a checkpoint that is aborted. On any failure it deletes nothing: the sweeper decides.
  */
-final class Committer extends Stage {
+final class Committer extends ConnectedStage {
   private static final Duration TOPIC_CHECK_LIMIT = Duration.ofSeconds(30);
 
   private final StreamJob job;
@@ -36,16 +39,20 @@ final class Committer extends Stage {
   private final List<Segment> segments = new ArrayList<>();
   private final List<RejectBatch> rejects = new ArrayList<>();
   private RecordCounts counts = RecordCounts.NONE;
+  private Tally tally = Tally.NONE;
+  private @Nullable String unreadable;
 
   /** Of all the events since the last commit, and so true of each of their segments. */
   private Map<String, LookupUse> lookups = Map.of();
 
   Committer(StreamJob job) {
+    super(job.address());
     this.job = job;
   }
 
   @Override
   public void open() {
+    super.open();
     Configuration settings = getContainingTask().getJobConfiguration();
     if (!CheckpointingOptions.isCheckpointingEnabled(settings)
         || CheckpointingOptions.getCheckpointingMode(settings) != CheckpointingMode.EXACTLY_ONCE
@@ -58,7 +65,9 @@ final class Committer extends Stage {
 
   @Override
   void accept(Parcel parcel) {
-    if (parcel instanceof Parcel.Receipt receipt) {
+    if (parcel instanceof Parcel.Unreadable dead) {
+      unreadable = dead.clientMessage();
+    } else if (parcel instanceof Parcel.Receipt receipt) {
       receipt
           .offsets()
           .forEach((partition, range) -> offsets.merge(partition, range, Committer::join));
@@ -71,6 +80,7 @@ final class Committer extends Stage {
                 : LookupUse.merge(lookups, receipt.lookups());
       }
       counts = counts.plus(receipt.counts());
+      tally = tally.plus(receipt.tally());
     } else {
       segments.add(((Parcel.Written) parcel).segment());
     }
@@ -86,18 +96,24 @@ final class Committer extends Stage {
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId)
       throws ExecutionException, InterruptedException {
-    if (offsets.isEmpty() && segments.isEmpty()) {
-      return;
+    if (!offsets.isEmpty() || !segments.isEmpty()) {
+      commit();
     }
+    if (unreadable != null) {
+      throw new UnreadableRecordsException(unreadable);
+    }
+  }
+
+  private void commit() throws ExecutionException, InterruptedException {
     long started = System.nanoTime();
     checkTopic();
     long behind = backlog.values().stream().mapToLong(Long::longValue).sum();
     segments.replaceAll(segment -> segment.withLookups(lookups));
-    JobServices services = job.services();
+    JobServices services = services();
     services
         .catalog()
         .commits()
-        .commit(job.writer(), new StreamCommit(offsets, counts, segments, rejects, behind));
+        .commit(job.writer(), new StreamCommit(offsets, counts, segments, rejects, behind, tally));
     services
         .meters()
         .timer("tidecube.ingestion.commit")
@@ -105,6 +121,7 @@ final class Committer extends Stage {
     offsets.clear();
     segments.clear();
     rejects.clear();
+    tally = Tally.NONE;
     counts = RecordCounts.NONE;
   }
 
@@ -115,10 +132,7 @@ final class Committer extends Stage {
   private void checkTopic() throws ExecutionException, InterruptedException {
     Topic topic = job.topic();
     var reply =
-        job.services()
-            .brokers()
-            .describe(Set.of(topic.name()), TOPIC_CHECK_LIMIT)
-            .get(topic.name());
+        services().brokers().describe(Set.of(topic.name()), TOPIC_CHECK_LIMIT).get(topic.name());
     if (requireNonNull(reply).get().filter(now -> now.id().equals(topic.id())).isEmpty()) {
       throw new TidecubeException(ErrorCode.CONFLICT, "Topic " + topic.name() + " was deleted.");
     }

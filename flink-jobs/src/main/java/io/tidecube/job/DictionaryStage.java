@@ -16,7 +16,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one column's values their global ids, and holds rows back until those are committed. */
-final class DictionaryStage extends Stage {
+final class DictionaryStage extends ConnectedStage {
   private static final long MAX_HELD_BYTES = 16 << 20;
 
   /** About what the objects of a batch take, which is most of a batch of one event. */
@@ -33,6 +33,7 @@ final class DictionaryStage extends Stage {
   private long heldBytes;
 
   DictionaryStage(StreamJob job, Field field) {
+    super(job.address());
     this.job = job;
     this.field = field;
     valuesAreStored = job.cube().storedFields().contains(field);
@@ -40,10 +41,11 @@ final class DictionaryStage extends Stage {
 
   @Override
   public void open() {
-    memory = job.services().memory().newShare();
+    super.open();
+    memory = services().memory().newShare();
     dictionary =
         new GlobalDictionary(
-            job.services().catalog(), job.writer(), field, Shards.ownedBy(task(), tasks()));
+            services().catalog(), job.writer(), field, Shards.ownedBy(task(), tasks()));
   }
 
   @Override

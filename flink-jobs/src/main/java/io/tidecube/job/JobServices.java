@@ -1,45 +1,143 @@
 package io.tidecube.job;
 
-import static java.util.Objects.requireNonNull;
-
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.StoreAddress;
 import io.tidecube.kafka.Brokers;
+import io.tidecube.kafka.KafkaAddress;
 import java.io.Serializable;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.util.UserCodeClassLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the tasks of every job in a JVM share. A job carries only a key to it, so no connection
- * setting or secret is ever part of a job.
+ * What all the tasks that work on one store share within a class loader. The first to need it opens
+ * it, and the last to close it closes its connections and threads.
  */
-public record JobServices(
-    Catalog catalog,
-    Brokers brokers,
-    MemoryBudget memory,
-    MeterRegistry meters,
-    Function<String, @Nullable Quality> qualityByUuid) {
-  private static final Map<UUID, JobServices> OFFERED = new ConcurrentHashMap<>();
+public final class JobServices implements AutoCloseable {
+  /** All that a job carries of its surroundings. It holds no secret. */
+  public record Address(StoreAddress store, KafkaAddress kafka) implements Serializable {}
 
-  /** Finds the services in whichever task holds it. */
-  public record Key(UUID id) implements Serializable, AutoCloseable {
-    JobServices services() {
-      return requireNonNull(OFFERED.get(id), "Ingestion has stopped");
+  private static final Map<Address, JobServices> OPEN = new HashMap<>();
+
+  /** Whether these classes came with a job, and go with it, rather than with Flink. */
+  private static final boolean LOADED_FOR_ONE_JOB =
+      JobServices.class.getClassLoader() != Configuration.class.getClassLoader();
+
+  private final Address address;
+  private final Brokers brokers;
+  private final Catalog catalog;
+  private final boolean ownsCatalog;
+  private final MemoryBudget memory;
+  private final MeterRegistry meters;
+  private int holders;
+
+  private JobServices(
+      Address address, @Nullable Catalog lent, long memoryBytes, MeterRegistry meters) {
+    this.address = address;
+    this.meters = meters;
+    brokers = new Brokers(address.kafka.resolve());
+    memory = new MemoryBudget(memoryBytes);
+    ownsCatalog = lent == null;
+    catalog = lent == null ? Catalog.open(address.store) : lent;
+  }
+
+  /**
+   * Opens the services with a catalog that stays the caller's. Tasks that start in this process
+   * while they are held share them.
+   */
+  public static JobServices lend(
+      Address address, Catalog catalog, long memoryBytes, MeterRegistry meters) {
+    JobServices services = new JobServices(address, catalog, memoryBytes, meters);
+    synchronized (OPEN) {
+      services.holders++;
+      OPEN.put(address, services);
     }
+    return services;
+  }
 
-    @Override
-    public void close() {
-      OFFERED.remove(id);
+  static JobServices open(Address address, Environment task) {
+    return open(
+        address, task.getTaskManagerInfo().getConfiguration(), task.getUserCodeClassLoader());
+  }
+
+  /** The services for one task, which must close them exactly once. */
+  static JobServices open(Address address, Configuration taskManager, UserCodeClassLoader loader) {
+    if (LOADED_FOR_ONE_JOB) {
+      loader.registerReleaseHookIfAbsent("tidecube-jdbc", JobServices::deregisterDrivers);
+    }
+    synchronized (OPEN) {
+      JobServices services =
+          OPEN.computeIfAbsent(
+              address,
+              unused ->
+                  new JobServices(
+                      address, null, budget(taskManager), new CompositeMeterRegistry()));
+      services.holders++;
+      return services;
     }
   }
 
-  /** Makes these available to tasks until the key is closed. */
-  public Key offer() {
-    Key key = new Key(UUID.randomUUID());
-    OFFERED.put(key.id, this);
-    return key;
+  /** Jobs with classes of their own cannot share a budget, and every slot may run another one. */
+  private static long budget(Configuration taskManager) {
+    int jobs = LOADED_FOR_ONE_JOB ? taskManager.get(TaskManagerOptions.NUM_TASK_SLOTS) : 1;
+    return Runtime.getRuntime().maxMemory() / Math.max(4, 2L * jobs);
+  }
+
+  /** A driver that stays registered keeps its class loader alive. Listing them may load more. */
+  private static void deregisterDrivers() {
+    Collections.list(DriverManager.getDrivers()).clear();
+    for (Driver driver : Collections.list(DriverManager.getDrivers())) {
+      try {
+        if (driver.getClass().getClassLoader() == JobServices.class.getClassLoader()) {
+          DriverManager.deregisterDriver(driver);
+        }
+      } catch (SQLException failure) {
+        throw new IllegalStateException(failure);
+      }
+    }
+  }
+
+  public Catalog catalog() {
+    return catalog;
+  }
+
+  public Brokers brokers() {
+    return brokers;
+  }
+
+  public MemoryBudget memory() {
+    return memory;
+  }
+
+  /** Outside a Tidecube server, nothing reads these. */
+  MeterRegistry meters() {
+    return meters;
+  }
+
+  @Override
+  public void close() {
+    synchronized (OPEN) {
+      if (--holders != 0) {
+        return;
+      }
+      OPEN.remove(address, this);
+    }
+    try {
+      brokers.close();
+    } finally {
+      if (ownsCatalog) {
+        catalog.close();
+      }
+    }
   }
 }

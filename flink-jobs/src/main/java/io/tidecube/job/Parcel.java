@@ -3,6 +3,7 @@ package io.tidecube.job;
 import io.tidecube.catalog.RecordCounts;
 import io.tidecube.catalog.RejectBatch;
 import io.tidecube.catalog.StreamCommit;
+import io.tidecube.catalog.Tally;
 import io.tidecube.column.Events;
 import io.tidecube.segment.LookupUse;
 import io.tidecube.segment.Segment;
@@ -31,8 +32,12 @@ sealed interface Parcel {
       RecordCounts counts,
       List<RejectBatch> rejects,
       Map<Integer, Long> backlog,
-      Map<String, LookupUse> lookups)
+      Map<String, LookupUse> lookups,
+      Tally tally)
       implements Parcel, Serializable {}
+
+  /** A reader can go no further. The job fails once all that came before has been committed. */
+  record Unreadable(String clientMessage) implements Parcel, Serializable {}
 
   /** A segment whose files are durable. */
   record Written(Segment segment) implements Parcel, Serializable {}

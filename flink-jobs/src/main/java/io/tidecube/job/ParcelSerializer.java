@@ -1,6 +1,7 @@
 package io.tidecube.job;
 
 import io.tidecube.catalog.RecordCounts;
+import io.tidecube.catalog.Tally;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +62,8 @@ final class ParcelSerializer extends TypeSerializerSingleton<Parcel> {
 
   @Override
   public Parcel createInstance() {
-    return new Parcel.Receipt(Map.of(), RecordCounts.NONE, List.of(), Map.of(), Map.of());
+    return new Parcel.Receipt(
+        Map.of(), RecordCounts.NONE, List.of(), Map.of(), Map.of(), Tally.NONE);
   }
 
   @Override

@@ -1,11 +1,10 @@
 package io.tidecube.job;
 
-import io.tidecube.catalog.StreamProgress;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -13,7 +12,7 @@ import org.apache.flink.api.connector.source.SplitsAssignment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deals partitions out to readers at the catalog's offsets, and sets the pace of checkpoints.
+ * Deals partitions out to readers, and sets the pace of checkpoints.
  *
  * <p>Flink checkpoints less often while a source reports a backlog. This one reports it unless some
  * reader wants a commit, so an idle job costs next to nothing, and one that is catching up writes
@@ -39,22 +38,11 @@ final class PartitionAssigner implements SplitEnumerator<PartitionSplit, Boolean
 
   @Override
   public void addReader(int reader) {
-    job.services()
-        .catalog()
-        .findByUuid(job.writer().cubeUuid())
-        .ifPresent(cube -> assign(cube.progress(), reader));
-  }
-
-  private void assign(StreamProgress progress, int reader) {
-    List<PartitionSplit> splits = new ArrayList<>();
-    progress
-        .offsets()
-        .forEach(
-            (partition, offset) -> {
-              if (partition % context.currentParallelism() == reader) {
-                splits.add(new PartitionSplit(partition, offset, progress.leaderEpoch(partition)));
-              }
-            });
+    List<PartitionSplit> splits =
+        IntStream.range(0, job.topic().partitions())
+            .filter(partition -> partition % context.currentParallelism() == reader)
+            .mapToObj(PartitionSplit::new)
+            .toList();
     if (!splits.isEmpty()) {
       context.assignSplits(new SplitsAssignment<>(Map.of(reader, splits)));
     }

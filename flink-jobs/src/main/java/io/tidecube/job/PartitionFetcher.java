@@ -2,14 +2,19 @@ package io.tidecube.job;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.RecordCounts;
 import io.tidecube.catalog.Reject;
 import io.tidecube.catalog.RejectBatch;
+import io.tidecube.catalog.StopWritingException;
 import io.tidecube.catalog.StreamCommit.Range;
+import io.tidecube.catalog.StreamProgress;
 import io.tidecube.decode.Decoded;
 import io.tidecube.decode.EventDecoder;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.flink.Failures;
 import io.tidecube.kafka.Brokers;
+import io.tidecube.kafka.UnreadableRecordsException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,6 +30,7 @@ import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RecordDeserializationException;
 import org.apache.kafka.common.errors.WakeupException;
@@ -45,16 +51,19 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
 
   private final String topic;
   private final EventDecoder decoder;
-  private final @Nullable Quality quality;
+  private final Catalog catalog;
+  private final String cubeUuid;
   private final Consumer<byte[], Object> consumer;
   private final Map<TopicPartition, Long> positions = new HashMap<>();
   private String anySplitId = "";
 
-  PartitionFetcher(StreamJob job) {
+  PartitionFetcher(StreamJob job, JobServices services) {
+    catalog = services.catalog();
+    cubeUuid = job.writer().cubeUuid();
     topic = job.topic().name();
-    decoder = EventDecoder.forTopic(job.cube(), job.services().catalog());
-    quality = job.services().qualityByUuid().apply(job.writer().cubeUuid());
-    consumer = job.services().brokers().newConsumer(new Decoding(decoder));
+    decoder = EventDecoder.forTopic(job.cube(), catalog);
+
+    consumer = services.brokers().newConsumer(new Decoding(decoder));
   }
 
   /** Gives {@link #DECODED}, null for a tombstone, or a reject that does not know its place yet. */
@@ -93,6 +102,16 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
       return fetched.build();
     } catch (RecordDeserializationException failure) {
       throw failure.getCause() instanceof TidecubeException explained ? explained : failure;
+    } catch (KafkaException failure) {
+      if (!UnreadableRecordsException.isSignOfOne(failure)) {
+        throw failure;
+      }
+      consumer.pause(positions.keySet());
+      fetched.add(
+          anySplitId,
+          new Fetched.Stuck(
+              new Parcel.Unreadable(String.valueOf(Failures.rootOf(failure).getMessage()))));
+      return fetched.build();
     }
     Map<Integer, Range> offsets = advance(records);
     if (!offsets.isEmpty()) {
@@ -137,9 +156,7 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
       }
     }
     Decoded decoded = decoder.finish();
-    if (quality != null) {
-      quality.add(decoder.tally());
-    }
+
     RecordCounts counts = decoded.counts(rejects.size(), tombstones);
     if (counts.total() != records.count()) {
       throw new IllegalStateException("Decoded " + counts + " of " + records.count() + " records");
@@ -150,19 +167,31 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
         .forEach(
             each ->
                 backlog.put(each.partition(), Math.max(0, consumer.currentLag(each).orElse(0))));
-    return new Fetched(
+    return new Fetched.Records(
         decoded.events(),
-        new Parcel.Receipt(offsets, counts, RejectBatch.pack(rejects), backlog, decoded.lookups()));
+        new Parcel.Receipt(
+            offsets,
+            counts,
+            RejectBatch.pack(rejects),
+            backlog,
+            decoded.lookups(),
+            decoder.tally()));
   }
 
   @Override
   public void handleSplitsChanges(SplitsChange<PartitionSplit> added) {
+    StreamProgress progress =
+        catalog
+            .findByUuid(cubeUuid)
+            .orElseThrow(() -> new StopWritingException("The cube was dropped."))
+            .progress();
     for (PartitionSplit split : added.splits()) {
+      long offset = requireNonNull(progress.offsets().get(split.partition()));
       TopicPartition partition = new TopicPartition(topic, split.partition());
-      positions.put(partition, split.offset());
+      positions.put(partition, offset);
       anySplitId = split.splitId();
       consumer.assign(positions.keySet());
-      Brokers.seek(consumer, partition, split.offset(), split.leaderEpoch());
+      Brokers.seek(consumer, partition, offset, progress.leaderEpoch(split.partition()));
     }
   }
 

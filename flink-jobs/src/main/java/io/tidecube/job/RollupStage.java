@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Rolls events up, and writes them as a live segment at each barrier, or sooner when they grow
  * large. Between barriers, one segment is written on another thread while the next one fills.
  */
-final class RollupStage extends Stage {
+final class RollupStage extends ConnectedStage {
   /** A larger table would merge a few more rows, and miss the processor's cache far more often. */
   private static final long MAX_SEGMENT_BYTES = 32 << 20;
 
@@ -23,12 +23,14 @@ final class RollupStage extends Stage {
   private long writingBytes;
 
   RollupStage(StreamJob job) {
+    super(job.address());
     this.job = job;
   }
 
   @Override
   public void open() {
-    memory = job.services().memory().newShare();
+    super.open();
+    memory = services().memory().newShare();
   }
 
   @Override
@@ -76,7 +78,7 @@ final class RollupStage extends Stage {
   }
 
   private Segment write(LiveSegmentBuilder builder) {
-    return builder.write(job.services().catalog().sink(job.writer()), job.writer().lineage());
+    return builder.write(services().catalog().sink(job.writer()), job.writer().lineage());
   }
 
   private void awaitWriting() throws ExecutionException, InterruptedException {

@@ -14,15 +14,15 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
-import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /**
  * The job of one writer, over a fixed set of partitions whose offsets are in the catalog. It never
  * restarts itself: after any failure, a new writer starts a new job from the catalog.
  */
-public record StreamJob(JobServices.Key key, Writer.Ingestion writer, Topic topic)
+public record StreamJob(JobServices.Address address, Writer.Ingestion writer, Topic topic)
     implements Serializable {
   /** Between commits while new events are waiting to be seen. */
   private static final Duration PROMPT = Duration.ofMillis(400);
@@ -31,13 +31,15 @@ public record StreamJob(JobServices.Key key, Writer.Ingestion writer, Topic topi
   private static final Duration RELAXED = Duration.ofSeconds(4);
 
   /** The job, with a task for each partition up to a limit. */
-  public JobGraph graph(int maxParallelism) {
+  public StreamGraph graph(int maxParallelism) {
     int parallelism = Math.min(maxParallelism, Math.min(topic.partitions(), Shards.COUNT));
     StreamExecutionEnvironment flink = new StreamExecutionEnvironment(settings(parallelism));
     flink.setBufferTimeout(0);
     ParcelType type = new ParcelType();
     DataStream<Parcel> parcels =
-        flink.fromSource(new TopicSource(this), WatermarkStrategy.noWatermarks(), "read", type);
+        flink
+            .fromSource(new TopicSource(this), WatermarkStrategy.noWatermarks(), "read", type)
+            .uid("read");
     for (Field field : cube().distinctFields()) {
       if (parallelism > 1) {
         parcels =
@@ -51,7 +53,7 @@ public record StreamJob(JobServices.Key key, Writer.Ingestion writer, Topic topi
         .transform("roll up", type, new RollupStage(this))
         .transform("commit", type, new Committer(this))
         .forceNonParallel();
-    return flink.getStreamGraph().getJobGraph();
+    return flink.getStreamGraph();
   }
 
   private Configuration settings(int parallelism) {
@@ -64,12 +66,10 @@ public record StreamJob(JobServices.Key key, Writer.Ingestion writer, Topic topi
         .set(RestartStrategyOptions.RESTART_STRATEGY, "disable")
         .set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE)
         .set(CheckpointingOptions.ENABLE_UNALIGNED, false)
+        .set(CheckpointingOptions.CHECKPOINT_STORAGE, "jobmanager")
+        .set(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, Duration.ZERO)
         .set(CheckpointingOptions.CHECKPOINTING_INTERVAL, PROMPT)
         .set(CheckpointingOptions.CHECKPOINTING_INTERVAL_DURING_BACKLOG, RELAXED);
-  }
-
-  JobServices services() {
-    return key.services();
   }
 
   Cube cube() {

@@ -22,14 +22,22 @@ final class TopicReader
   private static final long MAX_REJECT_BYTES = 4 << 20;
 
   private final Emitter emitter;
+  private final JobServices services;
 
   TopicReader(StreamJob job, SourceReaderContext context) {
-    this(job, new Emitter(context), context);
+    this(
+        job,
+        JobServices.open(
+            job.address(), context.getConfiguration(), context.getUserCodeClassLoader()),
+        new Emitter(context),
+        context);
   }
 
-  private TopicReader(StreamJob job, Emitter emitter, SourceReaderContext context) {
-    super(() -> new PartitionFetcher(job), emitter, context.getConfiguration(), context);
+  private TopicReader(
+      StreamJob job, JobServices services, Emitter emitter, SourceReaderContext context) {
+    super(() -> new PartitionFetcher(job, services), emitter, context.getConfiguration(), context);
     this.emitter = emitter;
+    this.services = services;
   }
 
   private static final class Emitter implements RecordEmitter<Fetched, Parcel, PartitionSplit> {
@@ -49,9 +57,18 @@ final class TopicReader
 
     @Override
     public void emitRecord(Fetched fetched, SourceOutput<Parcel> output, PartitionSplit unused) {
+      coveredBy = Long.MAX_VALUE;
+      if (fetched instanceof Fetched.Stuck stuck) {
+        wantCommit(true);
+        output.collect(stuck.notice());
+      } else {
+        emit((Fetched.Records) fetched, output);
+      }
+    }
+
+    private void emit(Fetched.Records fetched, SourceOutput<Parcel> output) {
       Parcel.Receipt receipt = fetched.receipt();
       rejectBytes += receipt.rejects().stream().mapToLong(batch -> batch.packed().length).sum();
-      coveredBy = Long.MAX_VALUE;
       long backlog = receipt.backlog().values().stream().mapToLong(Long::longValue).sum();
       wantCommit(backlog < FAR_BEHIND || full());
       if (fetched.events().size() > 0) {
@@ -100,6 +117,13 @@ final class TopicReader
   public void notifyCheckpointComplete(long checkpointId) {
     if (checkpointId >= emitter.coveredBy) {
       emitter.wantCommit(false);
+    }
+  }
+
+  @Override
+  public void close() throws Exception {
+    try (services) {
+      super.close();
     }
   }
 

@@ -51,6 +51,9 @@ public final class Brokers implements AutoCloseable {
     END
   }
 
+  private static final Map<String, Object> ONE_BATCH =
+      Map.of(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 1);
+
   private final Map<String, Object> properties = new HashMap<>();
   private @Nullable Admin admin;
   private boolean closed;
@@ -146,6 +149,11 @@ public final class Brokers implements AutoCloseable {
 
   /** A consumer of committed records that is in no group, and never moves but by reading. */
   public <V> Consumer<byte[], V> newConsumer(Deserializer<V> values) {
+    return newConsumer(values, Map.of());
+  }
+
+  private <V> Consumer<byte[], V> newConsumer(
+      Deserializer<V> values, Map<String, Object> overrides) {
     Map<String, Object> settings = new HashMap<>();
     settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 8192);
     settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 << 20);
@@ -153,6 +161,7 @@ public final class Brokers implements AutoCloseable {
     // sent.
     settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 2000);
     settings.putAll(properties);
+    settings.putAll(overrides);
     settings.remove(ConsumerConfig.GROUP_ID_CONFIG);
     settings.remove(ConsumerConfig.INTERCEPTOR_CLASSES_CONFIG);
     settings.put(ConsumerConfig.GROUP_PROTOCOL_CONFIG, "classic");
@@ -193,6 +202,41 @@ public final class Brokers implements AutoCloseable {
       return OptionalLong.of(common == null ? readUpTo : common.offset());
     } finally {
       consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+  }
+
+  /**
+   * The first offset from a given one that is not known to be in a batch that cannot be unpacked.
+   * Kafka does not tell where such a batch ends, so each offset is tried, for a limited time.
+   */
+  public long firstReadable(TopicPartition partition, long from, long end, Duration limit) {
+    long deadline = System.nanoTime() + limit.toNanos();
+    Consumer<byte[], byte[]> consumer = newConsumer(new ByteArrayDeserializer(), ONE_BATCH);
+    try {
+      consumer.assign(List.of(partition));
+      long offset = from;
+      while (offset < end
+          && System.nanoTime() - deadline < 0
+          && failsAt(consumer, partition, offset, limit)) {
+        offset++;
+      }
+      return offset;
+    } finally {
+      consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+  }
+
+  private static boolean failsAt(
+      Consumer<?, ?> consumer, TopicPartition partition, long offset, Duration limit) {
+    consumer.seek(partition, offset);
+    try {
+      consumer.poll(limit);
+      return false;
+    } catch (KafkaException failure) {
+      if (UnreadableRecordsException.isSignOfOne(failure)) {
+        return true;
+      }
+      throw failure;
     }
   }
 

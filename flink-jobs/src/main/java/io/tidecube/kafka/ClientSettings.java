@@ -26,37 +26,39 @@ public final class ClientSettings {
    */
   public static Map<String, Object> read(
       String brokers, @Nullable Path file, Map<String, String> environment) {
+    if (file == null) {
+      return Map.of("bootstrap.servers", brokers);
+    }
+    Properties written = new Properties();
+    try (Reader text = Files.newBufferedReader(file)) {
+      written.load(text);
+    } catch (IOException | IllegalArgumentException unreadable) {
+      throw new TidecubeException(
+          ErrorCode.INVALID_VALUE,
+          "Cannot read "
+              + file
+              + " as Kafka properties ("
+              + unreadable.getClass().getSimpleName()
+              + "). Check --kafka-config.");
+    }
+    Map<String, String> properties = new HashMap<>();
+    written
+        .stringPropertyNames()
+        .forEach(name -> properties.put(name, written.getProperty(name).strip()));
+    return of(brokers, properties, file.toString(), environment);
+  }
+
+  /** Likewise for properties that have been read from somewhere. */
+  static Map<String, Object> of(
+      String brokers, Map<String, String> written, String where, Map<String, String> environment) {
     Map<String, Object> settings = new HashMap<>();
-    if (file != null) {
-      Properties written = new Properties();
-      try (Reader text = Files.newBufferedReader(file)) {
-        written.load(text);
-      } catch (IOException | IllegalArgumentException unreadable) {
-        throw new TidecubeException(
-            ErrorCode.INVALID_VALUE,
-            "Cannot read "
-                + file
-                + " as Kafka properties ("
-                + unreadable.getClass().getSimpleName()
-                + "). Check --kafka-config.");
-      }
-      written
-          .stringPropertyNames()
-          .forEach(
-              name ->
-                  settings.put(
-                      name,
-                      Variables.fill(
-                          written.getProperty(name).strip(), environment, String.valueOf(file))));
-    }
+    written.forEach((name, value) -> settings.put(name, Variables.fill(value, environment, where)));
     settings.put("bootstrap.servers", brokers);
-    if (file != null) {
-      check(settings, file);
-    }
+    check(settings, where);
     return settings;
   }
 
-  private static void check(Map<String, Object> settings, Path file) {
+  private static void check(Map<String, Object> settings, String where) {
     Map<String, Object> quiet = new HashMap<>(settings);
     quiet.put("enable.metrics.push", false);
     try {
@@ -73,7 +75,7 @@ public final class ClientSettings {
               : String.valueOf(cause.getMessage());
       throw new TidecubeException(
           ErrorCode.INVALID_VALUE,
-          "Kafka's client refuses the properties in " + file + ": " + why + ".");
+          "Kafka's client refuses the properties in " + where + ": " + why + ".");
     }
   }
 }

@@ -7,6 +7,7 @@ import io.tidecube.catalog.StopWritingException;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,19 +36,25 @@ public final class LoadJobs implements AutoCloseable {
 
   private final Catalog catalog;
   private final Path scratch;
+  private final Leases terms;
   private final Set<String> leases = ConcurrentHashMap.newKeySet();
   private final ExecutorService runner =
       Executors.newSingleThreadExecutor(daemons("tidecube-load-jobs"));
   private final ScheduledExecutorService heartbeat =
       Executors.newSingleThreadScheduledExecutor(daemons("tidecube-load-leases"));
 
+  public LoadJobs(Catalog catalog, Path scratch) {
+    this(catalog, scratch, Leases.TERM);
+  }
+
   /** Empties the scratch folder, which is its alone. */
   @SuppressWarnings("FutureReturnValueIgnored") // Renewing logs its own failures.
-  public LoadJobs(Catalog catalog, Path scratch) {
+  public LoadJobs(Catalog catalog, Path scratch, Duration lease) {
+    terms = catalog.leases(lease);
     this.scratch = scratch;
     FileUtils.deleteQuietly(scratch.toFile());
     this.catalog = catalog;
-    long period = Leases.TERM.toMillis() / 6;
+    long period = terms.heartbeat().toMillis();
     heartbeat.scheduleWithFixedDelay(this::renew, period, period, TimeUnit.MILLISECONDS);
   }
 
@@ -79,7 +86,7 @@ public final class LoadJobs implements AutoCloseable {
   public Job submit(String cubeName, Job.Request request, Work work, Runnable cleanUp) {
     boolean queued = false;
     try {
-      String lease = catalog.leases().take();
+      String lease = terms.take();
       Job job = catalog.jobs().submitUnder(lease, cubeName, request);
       leases.add(lease);
       runner.execute(
@@ -125,7 +132,7 @@ public final class LoadJobs implements AutoCloseable {
   private void renew() {
     try {
       if (!leases.isEmpty()) {
-        catalog.leases().renew(List.copyOf(leases));
+        terms.renew(List.copyOf(leases));
       }
     } catch (RuntimeException failure) {
       LOG.warn("Could not renew the leases of jobs", failure);

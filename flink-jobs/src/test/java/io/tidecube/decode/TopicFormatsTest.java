@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.sun.net.httpserver.HttpServer;
+import io.tidecube.catalog.Tally;
 import io.tidecube.column.Events;
 import io.tidecube.cube.Cube;
 import io.tidecube.cube.CubeFile;

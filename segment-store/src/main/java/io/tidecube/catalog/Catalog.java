@@ -3,6 +3,7 @@ package io.tidecube.catalog;
 import io.tidecube.files.FileStore;
 import io.tidecube.segment.FileSink;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -176,7 +177,16 @@ public final class Catalog implements AutoCloseable {
   }
 
   public Leases leases() {
-    return new Leases(database);
+    return leases(Leases.TERM);
+  }
+
+  /** The same leases, taken and renewed for another term. */
+  public Leases leases(Duration term) {
+    return new Leases(database, term);
+  }
+
+  public Seats seats() {
+    return new Seats(database);
   }
 
   public Jobs jobs() {

@@ -2,10 +2,12 @@ package io.tidecube.catalog;
 
 import io.tidecube.files.FileStore;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -83,20 +85,32 @@ public final class CommittedFiles {
     return database.read(
         transaction -> {
           Set<String> committed = new HashSet<>(transaction.texts("SELECT path FROM files"));
-          Set<String> leases = new HashSet<>(transaction.texts("SELECT id FROM leases"));
-          Map<String, Long> epochs =
-              transaction
-                  .query(
-                      "SELECT uuid, epoch FROM cubes UNION ALL SELECT uuid, 0 FROM lookups",
-                      row -> Map.entry(row.getString(1), row.getLong(2)))
-                  .stream()
-                  .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+          Predicate<String> fenced = writerIsFenced(transaction);
           return stored.stream()
               .map(FileStore.Entry::path)
-              .filter(
-                  path ->
-                      !committed.contains(path) && FileNames.writerIsFenced(path, epochs, leases))
+              .filter(path -> !committed.contains(path) && fenced.test(path))
               .toList();
         });
+  }
+
+  /** Those of some paths, or of sinks' prefixes, whose writer is this store's and is fenced. */
+  public Set<String> ofFencedWriters(Collection<String> paths) {
+    Predicate<String> fenced = database.read(CommittedFiles::writerIsFenced);
+    return paths.stream()
+        .filter(path -> path.startsWith(database.storeId() + "/"))
+        .filter(fenced)
+        .collect(Collectors.toSet());
+  }
+
+  private static Predicate<String> writerIsFenced(Transaction transaction) {
+    Set<String> leases = new HashSet<>(transaction.texts("SELECT id FROM leases"));
+    Map<String, Long> epochs =
+        transaction
+            .query(
+                "SELECT uuid, epoch FROM cubes UNION ALL SELECT uuid, 0 FROM lookups",
+                row -> Map.entry(row.getString(1), row.getLong(2)))
+            .stream()
+            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    return path -> FileNames.writerIsFenced(path, epochs, leases);
   }
 }

@@ -219,20 +219,20 @@ public final class Cubes {
    * @throws StopWritingException if the cube is paused, failed or dropped
    */
   public Writer.Ingestion startWriter(String uuid) {
-    return database.write(
-        transaction -> {
-          CubeRow row =
-              CubeRow.find(transaction, uuid)
-                  .filter(found -> found.state().mode() == Mode.RUNNING)
-                  .orElseThrow(
-                      () -> new StopWritingException("The cube is paused, failed or dropped."));
-          enter(transaction, uuid, Mode.RUNNING, null, row.state().gapAccepted());
-          return new Writer.Ingestion(
-              uuid,
-              row.state().epoch() + 1,
-              row.definitionVersion(),
-              CubeRow.definition(transaction, uuid));
-        });
+    return database.write(transaction -> startWriter(transaction, uuid));
+  }
+
+  static Writer.Ingestion startWriter(Transaction transaction, String uuid) {
+    CubeRow row =
+        CubeRow.find(transaction, uuid)
+            .filter(found -> found.state().mode() == Mode.RUNNING)
+            .orElseThrow(() -> new StopWritingException("The cube is paused, failed or dropped."));
+    enter(transaction, uuid, Mode.RUNNING, null, row.state().gapAccepted());
+    return new Writer.Ingestion(
+        uuid,
+        row.state().epoch() + 1,
+        row.definitionVersion(),
+        CubeRow.definition(transaction, uuid));
   }
 
   /**

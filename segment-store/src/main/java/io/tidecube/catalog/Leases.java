@@ -14,8 +14,16 @@ public final class Leases {
 
   private final Database database;
 
-  Leases(Database database) {
+  private final Duration term;
+
+  Leases(Database database, Duration term) {
     this.database = database;
+    this.term = term;
+  }
+
+  /** How often a holder should renew. */
+  public Duration heartbeat() {
+    return term.dividedBy(6);
   }
 
   public String take() {
@@ -23,20 +31,18 @@ public final class Leases {
     database.change(
         transaction ->
             transaction.update(
-                "INSERT INTO leases VALUES (?, ?)", id, transaction.now().plus(TERM)));
+                "INSERT INTO leases VALUES (?, ?)", id, transaction.now().plus(term)));
     return id;
   }
 
   /** Extends those of the leases that have not ended. */
   public void renew(Collection<String> leases) {
-    database.change(
-        transaction ->
-            leases.forEach(
-                id ->
-                    transaction.update(
-                        "UPDATE leases SET expires_at = ? WHERE id = ?",
-                        transaction.now().plus(TERM),
-                        id)));
+    database.change(transaction -> leases.forEach(id -> renew(transaction, id, term)));
+  }
+
+  static void renew(Transaction transaction, String lease, Duration term) {
+    transaction.update(
+        "UPDATE leases SET expires_at = ? WHERE id = ?", transaction.now().plus(term), lease);
   }
 
   /** Fences the lease's writers. A job that it was running is free to be picked up. */
@@ -49,9 +55,21 @@ public final class Leases {
   }
 
   public void endExpired() {
+    database.change(Leases::endExpired);
+  }
+
+  static void endExpired(Transaction transaction) {
+    transaction.update("DELETE FROM leases WHERE expires_at < ?", transaction.now());
+    Jobs.failAbandoned(transaction);
+  }
+
+  /**
+   * Ends every lease but those of backups, for a process that knows that their holders are gone.
+   */
+  public void endAll() {
     database.change(
         transaction -> {
-          transaction.update("DELETE FROM leases WHERE expires_at < ?", transaction.now());
+          transaction.update("DELETE FROM leases WHERE id NOT IN (SELECT lease FROM pins)");
           Jobs.failAbandoned(transaction);
         });
   }

@@ -55,6 +55,11 @@ final class Schema {
       CREATE TABLE IF NOT EXISTS leases (id TEXT PRIMARY KEY, expires_at BIGINT NOT NULL);
       CREATE TABLE IF NOT EXISTS pins (
         lease TEXT PRIMARY KEY REFERENCES leases ON DELETE CASCADE, since BIGINT NOT NULL);
+      CREATE TABLE IF NOT EXISTS seats (
+        cube TEXT NOT NULL REFERENCES cubes ON DELETE CASCADE, duty TEXT NOT NULL,
+        lease TEXT NOT NULL, report TEXT, PRIMARY KEY (cube, duty));
+      CREATE TABLE IF NOT EXISTS qualities (
+        cube TEXT PRIMARY KEY REFERENCES cubes ON DELETE CASCADE, quality TEXT NOT NULL);
       CREATE TABLE IF NOT EXISTS jobs (
         id TEXT PRIMARY KEY, number BIGINT NOT NULL, cube TEXT NOT NULL, cube_name TEXT NOT NULL,
         request TEXT NOT NULL, state TEXT NOT NULL, lease TEXT, progress DOUBLE PRECISION NOT NULL,

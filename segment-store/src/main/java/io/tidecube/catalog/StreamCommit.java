@@ -18,13 +18,24 @@ public record StreamCommit(
     RecordCounts counts,
     List<Segment> segments,
     List<RejectBatch> rejects,
-    long backlog)
+    long backlog,
+    Tally tally)
     implements Serializable {
   /** The offsets {@code [from, to)}, and the Kafka leader epoch of the last of them, or -1. */
   public record Range(long from, long to, int leaderEpoch) implements Serializable {
     public Range(long from, long to) {
       this(from, to, -1);
     }
+  }
+
+  /** A commit that says nothing of its records' quality. */
+  public StreamCommit(
+      Map<Integer, Range> offsets,
+      RecordCounts counts,
+      List<Segment> segments,
+      List<RejectBatch> rejects,
+      long backlog) {
+    this(offsets, counts, segments, rejects, backlog, Tally.NONE);
   }
 
   public StreamCommit {

@@ -16,6 +16,10 @@ public final class StreamCommits {
     this.database = database;
   }
 
+  public Quality quality(String cubeUuid) {
+    return database.lookUp(transaction -> Quality.of(transaction, cubeUuid));
+  }
+
   /**
    * Records the topic and the offsets that a writer starts from, once it has checked them against
    * the broker. This uses up the operator's {@link CubeState#gapAccepted acceptance of a gap},
@@ -98,6 +102,7 @@ public final class StreamCommits {
               sequence,
               TimeRanges.ALL);
           TopicMarks.commit(transaction, row.uuid(), before, commit);
+          Quality.add(transaction, row.uuid(), commit.tally());
           row.save(
               transaction,
               new StreamProgress(

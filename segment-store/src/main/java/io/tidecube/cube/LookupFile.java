@@ -18,18 +18,11 @@ public final class LookupFile {
   }
 
   public static Lookup parse(String yamlOrJson) {
-    try {
-      return read(YamlReader.read(yamlOrJson).withKeys("name", "key", "columns"));
-    } catch (TidecubeException fault) {
-      // Settings word their errors for the usual kind of file.
-      throw new TidecubeException(
-          fault.code(),
-          String.valueOf(fault.getMessage())
-              .replace("Cube file", "Lookup file")
-              .replace("cube file", "lookup file")
-              .replace("a source and a time", "a key and columns"),
-          fault);
-    }
+    return SettingsFile.read(
+        yamlOrJson,
+        "Lookup",
+        "a name, a key and columns",
+        file -> read(file.withKeys("name", "key", "columns")));
   }
 
   private static Lookup read(Setting file) {

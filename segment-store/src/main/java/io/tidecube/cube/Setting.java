@@ -18,14 +18,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * One value of a cube file, which knows its line. A scalar is text until it is asked for as
- * something else, so {@code no}, {@code on} and {@code 007} can be names.
+ * One value of a cube file or a {@link SettingsFile}, which knows its line. A scalar is text until
+ * it is asked for as something else, so {@code no}, {@code on} and {@code 007} can be names.
  *
  * @param key the key that it stands under; an item has its list's
  * @param children the entries of a map, or the items of a list
  */
-record Setting(int line, String key, Shape shape, String scalar, List<Setting> children) {
-  enum Shape {
+public record Setting(int line, String key, Shape shape, String scalar, List<Setting> children) {
+  /** The kinds of value. */
+  public enum Shape {
     ABSENT,
     SCALAR,
     LIST,
@@ -67,7 +68,7 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
     return JsonNodeFactory.instance.textNode(start).toString();
   }
 
-  TidecubeException error(String message) {
+  public TidecubeException error(String message) {
     return error(ErrorCode.INVALID_DEFINITION, line, message);
   }
 
@@ -76,7 +77,7 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
   }
 
   /** An error that says what the value should have been. */
-  TidecubeException mustBe(String wanted) {
+  public TidecubeException mustBe(String wanted) {
     return error(
         switch (shape) {
           case ABSENT -> key + " is missing. Set it to " + wanted + ".";
@@ -85,16 +86,16 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
         });
   }
 
-  boolean present() {
+  public boolean present() {
     return shape != Shape.ABSENT;
   }
 
-  <T> T orElse(T fallback, Function<Setting, T> read) {
+  public <T> T orElse(T fallback, Function<Setting, T> read) {
     return present() ? read.apply(this) : fallback;
   }
 
   /** The entry under a key, which is absent if there is none. */
-  Setting get(String name) {
+  public Setting get(String name) {
     return children.stream()
         .filter(entry -> fold(entry.key).equals(name))
         .findFirst()
@@ -102,7 +103,7 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
   }
 
   /** This, having checked that it is absent or a map with no other keys. */
-  Setting withKeys(String... allowed) {
+  public Setting withKeys(String... allowed) {
     List<String> keys = List.of(allowed);
     for (Setting entry : entries("a map with the keys " + String.join(", ", keys))) {
       if (!keys.contains(fold(entry.key))) {
@@ -118,7 +119,7 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
     return this;
   }
 
-  List<Setting> entries(String wanted) {
+  public List<Setting> entries(String wanted) {
     if (present() && shape != Shape.MAP) {
       throw mustBe(wanted);
     }
@@ -126,25 +127,25 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
   }
 
   /** The items of a list. A lone scalar is a list of one. */
-  List<Setting> items() {
+  public List<Setting> items() {
     if (shape == Shape.MAP) {
       throw mustBe("a list");
     }
     return shape == Shape.SCALAR ? List.of(this) : children;
   }
 
-  String text(String wanted) {
+  public String text(String wanted) {
     if (shape != Shape.SCALAR || scalar.isBlank()) {
       throw mustBe(wanted);
     }
     return scalar;
   }
 
-  boolean is(String word) {
+  public boolean is(String word) {
     return shape == Shape.SCALAR && fold(scalar.strip()).equals(word);
   }
 
-  <E extends Enum<E>> E oneOf(List<E> choices) {
+  public <E extends Enum<E>> E oneOf(List<E> choices) {
     List<String> words = choices.stream().map(choice -> fold(choice.name())).toList();
     String wanted = "one of " + String.join(", ", words);
     int index = words.indexOf(fold(text(wanted).strip()));
@@ -161,14 +162,14 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
     return choices.get(index);
   }
 
-  boolean flag() {
+  public boolean flag() {
     if (Stream.of("true", "yes", "on", "false", "no", "off").noneMatch(this::is)) {
       throw mustBe("true or false");
     }
     return is("true") || is("yes") || is("on");
   }
 
-  int integer(int min, int max) {
+  public int integer(int min, int max) {
     String wanted = "a whole number from " + min + " to " + max;
     String digits = text(wanted).strip();
     int value = digits.matches("\\d{1,9}") ? Integer.parseInt(digits) : -1;
@@ -178,7 +179,7 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
     return value;
   }
 
-  Duration duration() {
+  public Duration duration() {
     String wanted = "a length of time such as 90s, 15m, 12h or 400d, up to 1000y";
     Duration duration = Duration.ofSeconds(is("0") ? 0 : (long) quantity(SECONDS, wanted));
     if (duration.compareTo(MAX_DURATION) > 0) {
@@ -187,7 +188,7 @@ record Setting(int line, String key, Shape shape, String scalar, List<Setting> c
     return duration;
   }
 
-  long bytes() {
+  public long bytes() {
     return (long) quantity(BYTES, "a size such as 512KB, 64MB or 2GB");
   }
 

@@ -1,6 +1,7 @@
 package io.tidecube.segment;
 
 import io.tidecube.cuboid.TimeLevel;
+import java.io.Serializable;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -8,7 +9,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** The times {@code [from, to)} that one segment of a level may hold. Periods nest. */
-public record Period(Level level, long from, long to) {
+public record Period(Level level, long from, long to) implements Serializable {
   /** The period that holds a time. Weeks start on Monday and are split at month ends. */
   public static Period of(Level level, long time, ZoneId zone) {
     LocalDate day = TimeLevel.dateOf(time, zone);

@@ -1,13 +1,9 @@
-package io.tidecube.ingestion;
+package io.tidecube.flink;
 
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.BlobServerOptions;
 import org.apache.flink.configuration.ClusterOptions;
 import org.apache.flink.configuration.Configuration;
@@ -24,8 +20,6 @@ import org.apache.flink.runtime.dispatcher.SessionDispatcherFactory;
 import org.apache.flink.runtime.dispatcher.runner.DefaultDispatcherRunnerFactory;
 import org.apache.flink.runtime.entrypoint.component.DefaultDispatcherResourceManagerComponentFactory;
 import org.apache.flink.runtime.entrypoint.component.DispatcherResourceManagerComponentFactory;
-import org.apache.flink.runtime.jobgraph.JobGraph;
-import org.apache.flink.runtime.jobmaster.JobResult;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
 import org.apache.flink.runtime.resourcemanager.StandaloneResourceManagerFactory;
@@ -86,16 +80,6 @@ final class LocalCluster extends MiniCluster {
                 .set(RpcOptions.ASK_TIMEOUT_DURATION, Duration.ofMinutes(5)));
     cluster.start();
     return cluster;
-  }
-
-  /** Runs a job. The future gives the cause of its failure, or nothing if it was cancelled. */
-  CompletableFuture<Optional<Throwable>> run(JobGraph job)
-      throws ExecutionException, InterruptedException {
-    JobID id = submitJob(job).get().getJobID();
-    return requestJobResult(id)
-        .thenApply(JobResult::getSerializedThrowable)
-        .thenApply(
-            cause -> cause.map(thrown -> thrown.deserializeError(getClass().getClassLoader())));
   }
 
   /** As Flink's own, but with a closed REST port, and a bound on the ended jobs that it keeps. */

@@ -1,5 +1,6 @@
-package io.tidecube.decode;
+package io.tidecube.catalog;
 
+import java.io.Serializable;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -9,7 +10,8 @@ import java.util.TreeMap;
  * @param rejects by the column at fault, or {@link #UNREADABLE}
  * @param nulls by column, among the accepted events
  */
-public record Tally(long accepted, Map<String, Long> rejects, Map<String, Long> nulls) {
+public record Tally(long accepted, Map<String, Long> rejects, Map<String, Long> nulls)
+    implements Serializable {
   public static final String UNREADABLE = "(unreadable)";
   public static final Tally NONE = new Tally(0, Map.of(), Map.of());
 
@@ -22,7 +24,7 @@ public record Tally(long accepted, Map<String, Long> rejects, Map<String, Long> 
     return accepted == 0 ? 0 : (double) nulls.getOrDefault(column, 0L) / (double) accepted;
   }
 
-  private static Map<String, Long> sum(Map<String, Long> first, Map<String, Long> second) {
+  static Map<String, Long> sum(Map<String, Long> first, Map<String, Long> second) {
     Map<String, Long> sum = new TreeMap<>(first);
     second.forEach((key, count) -> sum.merge(key, count, Long::sum));
     return sum;

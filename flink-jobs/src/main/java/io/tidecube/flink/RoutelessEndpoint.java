@@ -1,4 +1,4 @@
-package io.tidecube.ingestion;
+package io.tidecube.flink;
 
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,0 +1,9 @@
+package io.tidecube.job;
+
+import java.io.Serializable;
+
+/** Work that one task of a batch job does from start to end. It commits its own results. */
+public interface Errand extends Serializable {
+  /** Gives a number, of which the job keeps the sum. It should stop once it is interrupted. */
+  long run(JobServices services) throws Exception;
+}
