@@ -83,10 +83,6 @@
           <groupId>software.amazon.awssdk</groupId>
           <artifactId>apache-client</artifactId>
         </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache5-client</artifactId>
-        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -101,15 +97,11 @@
           <groupId>software.amazon.awssdk</groupId>
           <artifactId>apache-client</artifactId>
         </exclusion>
-        <exclusion>
-          <groupId>software.amazon.awssdk</groupId>
-          <artifactId>apache5-client</artifactId>
-        </exclusion>
       </exclusions>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
-      <artifactId>url-connection-client</artifactId>
+      <artifactId>apache5-client</artifactId>
     </dependency>
     <dependency>
       <groupId>io.zonky.test</groupId>

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -29,6 +30,10 @@ final class Transaction implements AutoCloseable {
   }
 
   private static final String SUCCESS = "00000";
+
+  /** The SQLSTATEs of a refused login, a missing database or schema, and a missing privilege. */
+  private static final Pattern WRONG_SETTINGS = Pattern.compile("08004|28...|3[DF]000|42501");
+
   private static final Logger LOG = LoggerFactory.getLogger(Transaction.class);
 
   private final Connection connection;
@@ -208,10 +213,12 @@ final class Transaction implements AutoCloseable {
         timedOut(failure)
             ? "its server did not answer in time"
             : String.valueOf(failure.getMessage()).replaceFirst("\\.$", "");
+    String remedy =
+        WRONG_SETTINGS.matcher(String.valueOf(failure.getSQLState())).matches()
+            ? "Check its URL, user and password, and that the user owns the database or schema."
+            : "Check its disk or server, and try again.";
     return new TidecubeException(
-        ErrorCode.UNAVAILABLE,
-        "The catalog failed: " + cause + ". Check its disk or server, and try again.",
-        failure);
+        ErrorCode.UNAVAILABLE, "The catalog failed: " + cause + ". " + remedy, failure);
   }
 
   @Override

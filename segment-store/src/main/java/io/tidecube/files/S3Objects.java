@@ -19,7 +19,7 @@ import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.SdkHttpClient;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.EncodingType;
@@ -44,12 +44,21 @@ public final class S3Objects implements AutoCloseable {
   private final S3Client client;
 
   public S3Objects(S3Access access) {
+    // The JDK's own client cannot give up on a TLS connection that has stalled in a write.
     http =
-        UrlConnectionHttpClient.builder()
+        Apache5HttpClient.builder()
             .connectionTimeout(Duration.ofSeconds(3))
             .socketTimeout(Duration.ofSeconds(10))
+            .useIdleConnectionReaper(false)
+            .connectionMaxIdleTime(Duration.ofSeconds(5))
+            .expectContinueEnabled(false)
             .build();
-    login = new AwsLogin(access, http);
+    try {
+      login = new AwsLogin(access, http);
+    } catch (TidecubeException failure) {
+      http.close();
+      throw failure;
+    }
     S3ClientBuilder builder =
         S3Client.builder()
             .httpClient(http)

@@ -40,7 +40,8 @@ public final class ParquetFile {
     this.files = files;
     this.file = file;
     try {
-      rowGroups = Util.readFileMetaData(new ByteArrayInputStream(footer())).getRow_groups();
+      rowGroups =
+          Util.readFileMetaData(new ByteArrayInputStream(orAfresh(this::footer))).getRow_groups();
     } catch (IOException failure) {
       throw damaged(failure);
     }
@@ -168,9 +169,26 @@ public final class ParquetFile {
   }
 
   private byte[] bytesOf(ColumnMetaData chunk) throws IOException {
-    byte[] bytes = read(start(chunk), Math.toIntExact(chunk.getTotal_compressed_size()));
-    check(chunk, bytes, 0);
-    return bytes;
+    return orAfresh(
+        () -> {
+          byte[] bytes = read(start(chunk), Math.toIntExact(chunk.getTotal_compressed_size()));
+          check(chunk, bytes, 0);
+          return bytes;
+        });
+  }
+
+  private interface CheckedRead {
+    byte[] run() throws IOException;
+  }
+
+  /** A cache may hold damage that has since been repaired, so a failure gets a second look. */
+  private byte[] orAfresh(CheckedRead read) throws IOException {
+    try {
+      return read.run();
+    } catch (IOException perhapsStale) {
+      files.forget(file.path());
+      return read.run();
+    }
   }
 
   private static void check(ColumnMetaData chunk, byte[] bytes, int offset) throws IOException {

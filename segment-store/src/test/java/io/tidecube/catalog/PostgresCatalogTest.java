@@ -231,6 +231,12 @@ class PostgresCatalogTest {
   }
 
   @Test
+  void pointsToTheSettingsWhenTheLoginIsRefused() {
+    assertThatThrownBy(() -> open(new CatalogAddress.Postgres(address.url(), "nobody", null), null))
+        .hasMessageContainingAll("nobody", "Check its URL, user and password");
+  }
+
+  @Test
   void leavesAnotherProgramsTablesAlone() throws Exception {
     execute("CREATE TABLE users (name text)");
     assertThatThrownBy(this::direct).hasMessageContaining("tables of another program: users");

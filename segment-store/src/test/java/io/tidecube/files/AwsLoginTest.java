@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.http.SdkHttpClient;
-import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 
 /**
  * Each case is a process of its own, for which one fake on loopback is both STS and the metadata
@@ -35,7 +35,7 @@ class AwsLoginTest {
   /** Prints the region and the key's id. */
   public static void main(String[] args) {
     S3Access access = new S3Access(null, null, false, null, Boolean.parseBoolean(args[0]));
-    try (SdkHttpClient http = UrlConnectionHttpClient.create();
+    try (SdkHttpClient http = Apache5HttpClient.create();
         AwsLogin login = new AwsLogin(access, http)) {
       System.out.print(login.region() + " " + login.resolveCredentials().accessKeyId());
     } catch (TidecubeException failure) {

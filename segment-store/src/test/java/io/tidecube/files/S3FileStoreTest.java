@@ -176,6 +176,7 @@ class S3FileStoreTest {
     damaged[1000] ^= 1;
     s3.put(folder.resolve(file.path()), damaged);
     assertFails(read, ErrorCode.CORRUPT_DATA, "a.parquet", "checksum");
+    assertThat(cached.read(file.path(), 0, whole.length)).isEqualTo(damaged);
     s3.put(folder.resolve(file.path()), whole);
     read.run();
     relay.down();
