@@ -49,7 +49,7 @@ public final class Demo {
                      INTERSECT_COUNT(user_id, CURRENT_DATE - CAST(ts AS date), ARRAY[8]) AS visitors,
                      INTERSECT_COUNT(user_id, CURRENT_DATE - CAST(ts AS date), ARRAY[8, 7]) AS next_day,
                      INTERSECT_COUNT(user_id, CURRENT_DATE - CAST(ts AS date), ARRAY[8, 1]) AS next_week
-              FROM shop GROUP BY device ORDER BY visitors DESC"""));
+              FROM shop WHERE ts >= CURRENT_DATE - 8 GROUP BY device ORDER BY visitors DESC"""));
 
   private static final String CUBE =
       """

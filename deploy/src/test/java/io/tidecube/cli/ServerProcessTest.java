@@ -98,7 +98,7 @@ class ServerProcessTest {
     TestServer server = demo.awaitServer("The console is at");
     assertThat(demo.printed())
         .contains("Top sellers", "next_week", "(5 rows")
-        .doesNotContain("Warning", "ERROR");
+        .doesNotContain("Warning", "ERROR", "Broker");
     assertThat(server.status("shop").path("segments").properties())
         .filteredOn(level -> !level.getKey().equals("year"))
         .hasSize(4)
