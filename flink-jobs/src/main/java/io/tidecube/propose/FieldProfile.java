@@ -27,6 +27,9 @@ final class FieldProfile {
   private static final Pattern COMMA_NUMBER = Pattern.compile("[-+]?\\d[\\d.,]*");
   private static final Pattern ISO =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:\\d\\d.{0,25})?");
+  private static final Pattern TIME_NAME =
+      Pattern.compile(
+          "(?i)(.*[^a-z])?(ts|time|timestamp|datetime|date|epoch|at|created)([^a-z].*)?|.*(?-i:Time|At|Date|Timestamp)");
   private static final Set<String> NULL_WORDS =
       Set.of("", "na", "n/a", "nan", "null", "none", "\\n", "-");
   private static final Map<String, DateTimeFormatter> PATTERNS = new LinkedHashMap<>();
@@ -51,6 +54,7 @@ final class FieldProfile {
   }
 
   final List<String> path;
+  final WholeNumbers wholes = new WholeNumbers();
   private final Set<Long> hashes = new HashSet<>();
   private final Set<String> patterns = new LinkedHashSet<>(PATTERNS.keySet());
   private long values;
@@ -70,6 +74,14 @@ final class FieldProfile {
 
   FieldProfile(List<String> path) {
     this.path = path;
+  }
+
+  String name() {
+    return path.get(path.size() - 1);
+  }
+
+  boolean hasNameOfTime() {
+    return TIME_NAME.matcher(name()).matches();
   }
 
   void add(String text) {
@@ -100,6 +112,9 @@ final class FieldProfile {
     digits = Math.max(digits, number.group(1).length());
     places = Math.max(places, number.group(2) == null ? 0 : number.group(2).length());
     exponents |= number.group(3) != null;
+    if (places == 0 && !exponents && digits <= 18) {
+      wholes.add(Long.parseLong(number.group()));
+    }
     // From 2001 to 2065.
     int length =
         number.group().charAt(0) == '1' || number.group().charAt(0) == '2'

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +30,6 @@ public final class Proposal {
   private static final int MAX_DEPTH = 8;
   private static final int MAX_DIMENSIONS = 12;
   private static final int MAX_DIMENSION_VALUES = 1000;
-  private static final Pattern TIME_NAME =
-      Pattern.compile(
-          "(?i)(.*[^a-z])?(ts|time|timestamp|datetime|date|epoch|at|created)([^a-z].*)?|.*(?-i:Time|At|Date|Timestamp)");
-  private static final Pattern CODE_NAME =
-      Pattern.compile(
-          "(?i)(.*[^a-z])?(id|key|code|status|type|zip|year|month|day|hour|minute)|.*(?-i:Id|ID)");
   private static final ObjectMapper JSON =
       JsonMapper.builder()
           .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -140,7 +133,7 @@ public final class Proposal {
 
     List<FieldProfile> dimensions =
         names.keySet().stream()
-            .filter(Proposal::suitsDimension)
+            .filter(field -> suitsDimension(field, name))
             .sorted(Comparator.comparingInt(FieldProfile::distinct))
             .limit(MAX_DIMENSIONS)
             .toList();
@@ -151,7 +144,7 @@ public final class Proposal {
     lines.add("measures:  # COUNT(*) is always there, and a sum also answers AVG and COUNT");
     names.forEach(
         (field, column) ->
-            lines.addAll(dimensions.contains(field) ? List.of() : measures(field, column)));
+            lines.addAll(dimensions.contains(field) ? List.of() : measures(field, column, name)));
     lines.add("# keep_raw: forever  # answers every other query too, from the events themselves");
     String file = String.join("\n", lines) + "\n";
     CubeFile.parse(file, null);
@@ -160,7 +153,7 @@ public final class Proposal {
 
   /** A time in every event, with a time of day and a telling name, ranks highest. 0 is no time. */
   private int timeRank(FieldProfile field) {
-    boolean named = TIME_NAME.matcher(field.path.get(field.path.size() - 1)).matches();
+    boolean named = field.hasNameOfTime();
     if (field.timeFormats().isEmpty()
         || (field.type().numeric() && !named)
         || field.values() * 2 < events) {
@@ -235,25 +228,29 @@ public final class Proposal {
             + note);
   }
 
-  private static boolean isCode(FieldProfile field) {
-    return field.type().equals(ColumnType.BIGINT)
-        && CODE_NAME.matcher(field.path.get(field.path.size() - 1)).matches();
+  private static boolean is(NumberKind kind, FieldProfile field, String table) {
+    return field.type().numeric() && NumberKind.of(field, table) == kind;
   }
 
-  private static boolean suitsDimension(FieldProfile field) {
+  private static boolean suitsDimension(FieldProfile field, String table) {
     boolean few =
         field.distinct() <= MAX_DIMENSION_VALUES
             && (field.distinct() <= 50 || field.distinct() * 4L <= field.values());
     return few
         && !field.type().equals(ColumnType.TIMESTAMP)
-        && (!field.type().numeric() || isCode(field));
+        && (!field.type().numeric() || is(NumberKind.LABEL, field, table));
   }
 
-  private static List<String> measures(FieldProfile field, String name) {
-    if (field.type().numeric() && !isCode(field)) {
+  private static List<String> measures(FieldProfile field, String name, String table) {
+    if (is(NumberKind.QUANTITY, field, table)) {
       return Stream.of("sum", "min", "max")
           .map(function -> "  - " + function + "(" + name + ")")
           .toList();
+    }
+    if (is(NumberKind.POSITION, field, table)) {
+      return List.of(
+          "  - min(" + name + ")  # it looks like a time or a place, which has no sum",
+          "  - max(" + name + ")");
     }
     if (field.type().equals(ColumnType.DATE) || field.type().equals(ColumnType.TIMESTAMP)) {
       return List.of("  - min(" + name + ")", "  - max(" + name + ")");
@@ -263,7 +260,12 @@ public final class Proposal {
             ? "  - approx_count_distinct("
                 + name
                 + ")  # nearly every event has its own, which an exact count would keep in memory"
-            : "  - count_distinct(" + name + ")");
+            : "  - count_distinct("
+                + name
+                + ")"
+                + (field.type().numeric()
+                    ? "  # it looks like an identifier, which has no sum"
+                    : ""));
   }
 
   /** A name that SQL takes without quotes. */

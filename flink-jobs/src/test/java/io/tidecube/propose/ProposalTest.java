@@ -11,6 +11,7 @@ import io.tidecube.decode.EventDecoder;
 import io.tidecube.measure.Measure;
 import java.time.Clock;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -84,6 +85,43 @@ class ProposalTest {
         .hasMessageContaining("--decimal-comma");
     assertThatThrownBy(() -> propose(List.of("{\"n\": 1714989600}", "oops")).write("t", "t", null))
         .hasMessageContaining("looks like a time");
+  }
+
+  @Test
+  void sumsOnlyQuantities() {
+    Random random = new Random(1);
+    List<String> events =
+        IntStream.range(0, 5000)
+            .mapToObj(
+                n ->
+                    """
+                    {"ts": "2024-01-02", "row": %s, "parcel": %s, "invoiceNo": %s, "picked_up": %s, "due": %s,
+                     "updated_at": %s, "pickup_lat": 48.%s, "drive_time": %s, "parcels": %s,
+                     "fee_per_day": %s, "deposit": %s, "stars": %s}"""
+                        .formatted(
+                            n,
+                            random.nextInt(4000),
+                            random.nextInt(90_000),
+                            100 * random.nextInt(24) + random.nextInt(60),
+                            20240101 + random.nextInt(28),
+                            1714989600 + random.nextInt(99_999),
+                            random.nextInt(100_000),
+                            random.nextInt(700),
+                            random.nextInt(9),
+                            random.nextInt(40),
+                            50 * random.nextInt(48),
+                            1 + random.nextInt(5)))
+            .toList();
+    List<String> measures =
+        CubeFile.parse(propose(events).write("parcels_2024", null, null), null).measures().stream()
+            .map(Measure::toString)
+            .toList();
+    assertThat(measures)
+        .contains(
+            "count_distinct(parcel)", "count_distinct(invoiceno)", "min(picked_up)", "max(due)")
+        .filteredOn(measure -> measure.startsWith("sum"))
+        .containsExactly(
+            "sum(drive_time)", "sum(parcels)", "sum(fee_per_day)", "sum(deposit)", "sum(stars)");
   }
 
   private static Proposal propose(List<String> events) {
