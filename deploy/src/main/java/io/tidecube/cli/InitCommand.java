@@ -6,6 +6,7 @@ import io.tidecube.input.EventFile;
 import io.tidecube.input.InputFile;
 import io.tidecube.input.InputOptions;
 import io.tidecube.input.InputText;
+import io.tidecube.input.MalformedRowException;
 import io.tidecube.propose.Proposal;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,10 +71,22 @@ final class InitCommand extends ClientCommand {
   }
 
   private static void sample(EventFile events, Proposal proposal, Terminal terminal) {
+    int skipped = 0;
     try (Progress progress = new Progress(terminal)) {
-      byte[] event = events.next();
-      for (int count = 0; event != null && count < MAX_EVENTS; count++, event = events.next()) {
-        proposal.add(event);
+      for (int count = 0; count < MAX_EVENTS; count++) {
+        try {
+          byte[] event = events.next();
+          if (event == null) {
+            break;
+          }
+          proposal.add(event);
+        } catch (MalformedRowException malformed) {
+          if (skipped++ == 0) {
+            progress.close();
+            terminal.say(
+                "Note: Malformed rows are passed over. The first is in " + malformed.getMessage());
+          }
+        }
         progress.show(
             "Reading",
             Math.max(

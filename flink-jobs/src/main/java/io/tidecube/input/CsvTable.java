@@ -1,17 +1,11 @@
 package io.tidecube.input;
 
-import static java.util.Objects.requireNonNull;
-
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldModifier;
 import io.tidecube.error.Names;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -35,13 +29,11 @@ public final class CsvTable {
 
   private final InputText text;
   private final InputOptions options;
-  private final Iterator<CsvRecord> records;
+  private final CsvRows rows;
   private final List<String> notes = new ArrayList<>();
   private final List<String> columns = new ArrayList<>();
   private final BitSet numeric = new BitSet();
   private final List<String> header;
-  private final long skippedLines;
-  private long line;
   private boolean sawShortRow;
 
   public CsvTable(InputText text, InputOptions options, List<ExpectedColumn> expected) {
@@ -49,14 +41,8 @@ public final class CsvTable {
     this.options = options;
     CsvLayout layout = CsvLayout.of(text, options, expected);
     skipTo(layout.headerLine());
-    records =
-        CsvLayout.reader(layout.separator())
-            .allowUnclosedQuote(false)
-            .build(trimmingUnquoted(), text.reader())
-            .iterator();
-    skippedLines = layout.headerLine() - 1;
-    line = skippedLines;
-    List<String> first = nextFilled();
+    rows = new CsvRows(text, layout.separator(), layout.headerLine() - 1);
+    List<String> first = rows.next();
     header = first == null ? List.of() : first;
     if (first != null) {
       nameColumns(expected);
@@ -87,7 +73,7 @@ public final class CsvTable {
   private void nameColumns(List<ExpectedColumn> expected) {
     if (header.stream().anyMatch(name -> name.indexOf('\0') >= 0)) {
       throw text.invalid(
-          line,
+          line(),
           "this is not "
               + text.encoding()
               + " text. Name its encoding, as in --encoding utf-16le.");
@@ -97,7 +83,7 @@ public final class CsvTable {
       Optional<ExpectedColumn> match = ExpectedColumn.named(name, header, expected);
       String column = match.map(ExpectedColumn::name).orElse(name);
       if (!column.isEmpty() && columns.contains(column)) {
-        throw text.invalid(line, "two columns are named " + column + ". Rename or remove one.");
+        throw text.invalid(line(), "two columns are named " + column + ". Rename or remove one.");
       }
       numeric.set(columns.size(), match.filter(ExpectedColumn::numeric).isPresent());
       columns.add(column);
@@ -106,7 +92,7 @@ public final class CsvTable {
         && columns.stream().anyMatch(name -> NUMBER.matcher(name).matches())
         && options.headerLine() == null) {
       throw text.invalid(
-          line,
+          line(),
           "this looks like data, not a header. Add a line that names the columns, or point to it with --header-line.");
     }
     for (ExpectedColumn column : expected) {
@@ -117,7 +103,7 @@ public final class CsvTable {
                 .orElse("");
         if (column.required()) {
           throw text.invalid(
-              line,
+              line(),
               "the header has no column "
                   + column.name()
                   + "."
@@ -141,22 +127,25 @@ public final class CsvTable {
 
   /** The line on which the last row began. */
   public long line() {
-    return line;
+    return rows.line();
   }
 
-  /** One value for each column, or null at the end. */
+  /**
+   * One value for each column, or null at the end.
+   *
+   * @throws MalformedRowException after which the next row can be asked for
+   */
   public @Nullable String @Nullable [] next() {
-    List<String> fields = nextFilled();
+    List<String> fields = rows.next();
     while (header.equals(fields)) {
-      fields = nextFilled();
+      fields = rows.next();
     }
     if (fields == null) {
       return null;
     }
     if (fields.size() > header.size()
         && CsvLayout.filled(fields.subList(header.size(), fields.size())) > 0) {
-      throw text.invalid(
-          line,
+      throw rows.refuseLast(
           "there are "
               + fields.size()
               + " fields, but the header has "
@@ -169,7 +158,7 @@ public final class CsvTable {
       sawShortRow = true;
       notes.add(
           "Line "
-              + line
+              + line()
               + " is the first with fewer fields than the header. The last columns of such lines are NULL.");
     }
     @Nullable String[] values = new String[header.size()];
@@ -197,7 +186,7 @@ public final class CsvTable {
     }
     if (options.decimalComma() && field.indexOf('.') >= 0) {
       throw text.invalid(
-          line,
+          line(),
           column
               + " is "
               + field
@@ -205,31 +194,12 @@ public final class CsvTable {
     }
     if (field.indexOf(',') >= 0) {
       throw text.invalid(
-          line,
+          line(),
           column
               + " is "
               + field
               + ". If the comma marks decimals, use --decimal-comma. Otherwise save numbers without thousands separators.");
     }
     return field;
-  }
-
-  private @Nullable List<String> nextFilled() {
-    try {
-      while (records.hasNext()) {
-        CsvRecord record = records.next();
-        line = skippedLines + record.getStartingLineNumber();
-        if (record.getFields().stream().anyMatch(field -> !field.isBlank())) {
-          return record.getFields();
-        }
-      }
-      return null;
-    } catch (UncheckedIOException failure) {
-      throw text.unreadable(requireNonNull(failure.getCause()));
-    } catch (CsvParseException failure) {
-      throw text.invalid(
-          line + 1,
-          "the row that starts here has a stray or unclosed quote, or is over 16 million characters long. Inside a quoted value, write a quote twice.");
-    }
   }
 }

@@ -14,8 +14,8 @@ public interface EventFile {
     String name = text.name().toLowerCase(Locale.ROOT);
     boolean json =
         options.format() == null
-            ? name.matches(".*\\.(jsonl?|ndjson)(\\.gz)?")
-                || (!name.matches(".*\\.[ct]sv(\\.gz)?")
+            ? name.matches(".*\\.(jsonl?|ndjson)(\\.gz|\\.zst)?")
+                || (!name.matches(".*\\.[ct]sv(\\.gz|\\.zst)?")
                     && (first.startsWith("{") || first.startsWith("[")))
             : options.format() == InputOptions.Format.JSON;
     if (!json) {
@@ -33,7 +33,11 @@ public interface EventFile {
         : new JsonLines(text);
   }
 
-  /** The next event in UTF-8, or null at the end. */
+  /**
+   * The next event in UTF-8, or null at the end.
+   *
+   * @throws MalformedRowException after which the next event can be asked for
+   */
   byte @Nullable [] next();
 
   /** The line on which the last event began. */

@@ -14,6 +14,7 @@ import io.tidecube.error.TidecubeException;
 import io.tidecube.input.ExpectedColumn;
 import io.tidecube.input.InputFile;
 import io.tidecube.input.InputOptions;
+import io.tidecube.input.MalformedRowException;
 import io.tidecube.segment.Lineage;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -75,12 +76,21 @@ public final class FileLoader implements AutoCloseable {
     try (InputFile input = file.open(options, inFile);
         Load load = loader.begin(times, () -> EventDecoder.ofFiles(cube, catalog, input.typed()))) {
       long records = 0;
-      for (byte[] event; (event = input.next()) != null; ) {
-        load.add(
-            input.typed() ? Reject.TYPED_FILE : Reject.FILE,
-            input.line(),
-            name,
-            members.length == 0 ? event : with(event, members));
+      while (true) {
+        try {
+          byte[] event = input.next();
+          if (event == null) {
+            break;
+          }
+          load.add(
+              input.typed() ? Reject.TYPED_FILE : Reject.FILE,
+              input.line(),
+              name,
+              members.length == 0 ? event : with(event, members));
+        } catch (MalformedRowException malformed) {
+          load.reject(
+              new Reject(Reject.FILE, input.line(), name, malformed.row(), malformed.reason()));
+        }
         if (++records % RECORDS_PER_REPORT == 0) {
           progress.accept(input.progress());
         }

@@ -28,9 +28,10 @@ import org.jspecify.annotations.Nullable;
  * One thread's share of a {@link Load}: it decodes, clips, numbers distinct values and rolls up.
  */
 final class Lane {
-  /** What a {@link Reject} holds, but for a reason. */
+  /** What a {@link Reject} holds. With no reason yet, it is to be decoded. */
   @SuppressWarnings("ArrayRecordComponent") // The bytes are only carried.
-  record Input(int partition, long offset, byte @Nullable [] key, byte[] value) {}
+  record Input(
+      int partition, long offset, byte @Nullable [] key, byte[] value, @Nullable String reason) {}
 
   /** What became of one batch. */
   record Outcome(
@@ -63,7 +64,8 @@ final class Lane {
     }
     List<Reject> rejects = new ArrayList<>();
     for (Input record : records) {
-      String reason = decoder.add(record.value, 0, record.value.length);
+      String reason =
+          record.reason != null ? record.reason : decoder.add(record.value, 0, record.value.length);
       if (reason != null) {
         rejects.add(new Reject(record.partition, record.offset, record.key, record.value, reason));
       }

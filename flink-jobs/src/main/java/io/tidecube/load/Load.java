@@ -59,8 +59,19 @@ public final class Load implements AutoCloseable {
 
   /** Adds a record, with what a {@link Reject} would say of its origin. The arrays are kept. */
   public void add(int partition, long offset, byte @Nullable [] key, byte[] value) {
-    chunk.add(new Lane.Input(partition, offset, key, value));
-    chunkBytes += value.length;
+    queue(new Lane.Input(partition, offset, key, value, null));
+  }
+
+  /** Adds a record that could not even be read. */
+  public void reject(Reject reject) {
+    queue(
+        new Lane.Input(
+            reject.partition(), reject.offset(), reject.key(), reject.value(), reject.reason()));
+  }
+
+  private void queue(Lane.Input record) {
+    chunk.add(record);
+    chunkBytes += record.value().length;
     if (chunk.size() == CHUNK_RECORDS || chunkBytes >= CHUNK_BYTES) {
       submitChunk();
     }

@@ -6,13 +6,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tidecube.error.TidecubeException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Random;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -127,6 +130,61 @@ class EventFileTest {
   void passesBrokenLinesOnForTheCubeToReject() {
     assertThat(read("{\"a\":\nnonsense\n{}")).containsExactly("{\"a\":", "nonsense", "{}");
     assertThat(read("")).isEmpty();
+  }
+
+  /** Long enough for faults to fall on both sides of every buffer's edge. */
+  @ParameterizedTest
+  @ValueSource(strings = {"\n", "\r\n", "\r"})
+  void goesOnAfterEachMalformedLine(String ending) {
+    Random random = new Random(1);
+    StringBuilder file = new StringBuilder("Sales" + ending + "ts,city,amount" + ending);
+    List<String> expected = new ArrayList<>();
+    for (int line = 3; line < 40_000; line++) {
+      String row =
+          switch (line > 10_000 && line < 30_000 ? 9 : random.nextInt(10)) {
+            case 0 -> "t,Bonn, Germany," + line;
+            case 1 -> "t,\"the \"old\" town\"," + line;
+            case 2 -> "";
+            case 3 -> "t,\"two" + ending + "lines" + ending + "\"," + line;
+            default -> "t,5\" wide," + line;
+          };
+      if (!row.isEmpty()) {
+        expected.add(line + (row.matches(".*(Bonn|old).*") ? " refused " + row : " read " + line));
+      }
+      line += row.contains("lines") ? 2 : 0;
+      file.append(row).append(ending);
+    }
+    List<String> found = new ArrayList<>();
+    try (InputText text =
+        InputText.open(
+            "sample", new ByteArrayInputStream(file.toString().getBytes(UTF_8)), UTF_8)) {
+      EventFile events = EventFile.of(text, InputOptions.DEFAULTS, COLUMNS);
+      while (found.size() < expected.size()) {
+        try {
+          String amount =
+              new String(events.next(), UTF_8).replaceAll(".*\"amount\":\"(\\d+).*", "$1");
+          found.add(events.line() + " read " + amount);
+        } catch (MalformedRowException malformed) {
+          found.add(events.line() + " refused " + new String(malformed.row(), UTF_8));
+        }
+      }
+      assertThat(events.next()).isNull();
+    }
+    assertThat(found).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a,\"b,1\nc,d,2\n",
+        "a,\"b,1\nc,\"d\",2\n",
+        "a,\"b,1\nc,d\",2,3\n",
+        "a,\"say \"hi\"\nthere\",1\n"
+      })
+  void aFaultThatMayReachOtherLinesFailsTheFile(String rows) {
+    assertThatThrownBy(() -> read(CLEAN + rows))
+        .isExactlyInstanceOf(TidecubeException.class)
+        .hasMessageContaining("line 4");
   }
 
   private static List<String> read(String text) {
