@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -228,6 +229,53 @@ class RefreshTest {
     assertThat(awaitJobs().at("/error/message").asText())
         .contains("do not fit", "on_error: set_null");
     assertHolds(5, "27");
+  }
+
+  @Test
+  void rawEventsPassTodaysFilterExceptInARebuild() throws IOException {
+    start("refresh_filter", RAW);
+    UnaryOperator<String> filtering =
+        sql -> salesCube(cube).replace(cube + "}", cube + ", filter: \"" + sql + "\"}") + RAW;
+    apply(filtering.apply("ts >= '2024-01-02 09:15'")).succeeded();
+    Outcome onTime = refreshDay();
+    assertThat(onTime.succeeded()).contains("3 events before, 3 after (source: raw)");
+    assertThat(onTime.err()).contains("source.filter was not applied", "--source kafka");
+
+    apply(filtering.apply("buyer <> 'bot'").replace("[city]", "[city, buyer]")).succeeded();
+    assertThat(awaitJobs().path("state").asText()).isEqualTo("succeeded");
+    assertHolds(5, "27");
+    assertThat(refreshDay().succeeded()).contains("3 events before, 1 after (source: raw)");
+    assertHolds(3, "19");
+
+    apply(salesCube(cube).replace("[city]", "[city, buyer]") + RAW).succeeded();
+    assertThat(refreshDay("--source", "kafka").succeeded()).contains("1 events before, 3 after");
+    assertHolds(5, "27");
+  }
+
+  @Test
+  void aMalformedCsvRowIsOnlyRejected() throws IOException {
+    cube = "refresh_malformed";
+    apply(salesCube(cube).replace("source: {topic: " + cube + "}", "")).succeeded();
+    String rows =
+        file(
+            "rows.csv",
+            """
+            ts,city,buyer,amount
+            2024-01-02,Oslo,ann,1
+            2024-01-02,Rome, Italy,bo,2
+            2024-01-02,Oslo,"cy "the" first",4
+            2024-01-02,Oslo,di,8
+            2024-01-02,Oslo,ed,16
+            """);
+    assertThat(run("init", rows).succeeded()).contains("from 3 events");
+    assertThat(run("backfill", cube, rows).succeeded())
+        .contains("Added 3 events", "Rejected 2 rows");
+    assertThat(run("rejects", cube, "--replay").succeeded())
+        .contains("added: 0", "Still rejected: 2");
+    assertThat(run("rejects", cube).succeeded())
+        .containsPattern("rows.csv +3 +There are 5 fields.*2024-01-02,Rome, Italy,bo,2")
+        .containsPattern("rows.csv +4 +The row has a stray quote");
+    assertHolds(3, "25");
   }
 
   @Test

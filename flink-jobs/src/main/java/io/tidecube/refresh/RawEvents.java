@@ -8,6 +8,7 @@ import io.tidecube.column.Selection;
 import io.tidecube.cube.Cube;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.CuboidRows;
+import io.tidecube.decode.Decoded;
 import io.tidecube.decode.Rederiver;
 import io.tidecube.load.Load;
 import io.tidecube.load.RunningJob;
@@ -17,12 +18,15 @@ import io.tidecube.segment.PartReader;
 import io.tidecube.segment.RowGroup;
 import io.tidecube.segment.Segment;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A cube's stored events, as the source of a refresh. */
 final class RawEvents {
@@ -30,15 +34,18 @@ final class RawEvents {
 
   private final Cube cube;
   private final Set<Field> wanted;
+  private final @Nullable Condition filter;
   private final Cuboid need;
 
-  /** Gives events that have the wanted fields. */
-  RawEvents(Cube cube, Set<Field> wanted) {
+  /** Gives the events that pass any filter, with the wanted fields. */
+  RawEvents(Cube cube, Set<Field> wanted, @Nullable Condition filter) {
     this.cube = cube;
-    this.wanted = wanted;
+    this.filter = filter;
+    this.wanted = new LinkedHashSet<>(wanted);
+    this.wanted.addAll(filter == null ? List.of() : filter.inputs());
     need =
         new Cuboid(
-            cube.time().grain(), Rederiver.inputsOf(cube, wanted), List.of(Measure.COUNT_ALL));
+            cube.time().grain(), Rederiver.inputsOf(cube, this.wanted), List.of(Measure.COUNT_ALL));
   }
 
   /** Why the segments do not hold all their events in {@code [from, to)} whole, if they do not. */
@@ -77,6 +84,7 @@ final class RawEvents {
 
   void read(RunningJob job, List<Segment> segments, long from, long to, Load load) {
     Rederiver rederiver = new Rederiver(cube, job.catalog(), wanted);
+    UnaryOperator<Events> passing = filter == null ? UnaryOperator.identity() : filter.newFilter();
     PartReader reader = new PartReader(job.catalog().files(), 0);
     List<Part> parts =
         having(segments, from, to).map(segment -> segment.cheapest(need).orElseThrow()).toList();
@@ -86,7 +94,14 @@ final class RawEvents {
       for (RowGroup group : reader.rowGroups(part)) {
         job.report((double) done / total);
         if (group.minTime() < to && group.maxTime() >= from) {
-          expand(group.open(), from, to, events -> load.add(rederiver.apply(events)));
+          expand(
+              group.open(),
+              from,
+              to,
+              events -> {
+                Decoded all = rederiver.apply(events);
+                load.add(new Decoded(passing.apply(all.events()), 0, 0, all.lookups(), Map.of()));
+              });
         }
         done += group.size();
       }

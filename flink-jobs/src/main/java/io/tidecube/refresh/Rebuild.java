@@ -40,7 +40,7 @@ public record Rebuild(Span range, Source source, @Nullable String obstacle) {
     if (days.isEmpty()) {
       return List.of();
     }
-    RawEvents raw = new RawEvents(cube, cube.keptFields());
+    RawEvents raw = new RawEvents(cube, cube.keptFields(), null);
     TopicHistory topic = new TopicHistory(catalog, brokers, snapshot, snapshot.progress());
     Optional<String> awaited = catalog.lookups().awaitedBy(cube);
     Function<Span, Rebuild> best =

@@ -11,6 +11,7 @@ import io.tidecube.catalog.TimeRanges;
 import io.tidecube.catalog.TopicMarks;
 import io.tidecube.column.Field;
 import io.tidecube.cube.Cube;
+import io.tidecube.cube.FlatTable;
 import io.tidecube.cuboid.TimeLevel;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
@@ -208,11 +209,10 @@ final class RefreshRun {
     long to = refresh.range().to();
     List<String> refusals = new ArrayList<>();
     if (refresh.source() != Source.KAFKA) {
-      RawEvents raw = new RawEvents(cube, wanted);
       List<Segment> segments = cut.segmentsIn(snapshot.segments(), from, to);
-      Optional<String> refusal = raw.refusal(segments, from, to);
+      Optional<String> refusal = new RawEvents(cube, wanted, null).refusal(segments, from, to);
       if (refusal.isEmpty()) {
-        raw.read(job, segments, from, to, load);
+        rawEvents(segments, from, to).read(job, segments, from, to, load);
         return Source.RAW;
       }
       refusals.add("from raw events, since " + refusal.get());
@@ -235,6 +235,28 @@ final class RefreshRun {
             + " cannot be refreshed "
             + String.join(", nor ", refusals)
             + ". Give files, or another range.");
+  }
+
+  /** Filtered as the cube now says, unless they must stay the same or cannot be judged. */
+  private RawEvents rawEvents(List<Segment> segments, long from, long to) {
+    FlatTable.Formula filter = cube.flat().filter();
+    if (filter != null && !refresh.flags().contains(Flag.SAME_EVENTS)) {
+      RawEvents filtered = new RawEvents(cube, wanted, new Condition(cube, filter.sql()));
+      Optional<String> obstacle =
+          filter.inputs().contains(cube.time().field())
+              ? Optional.of("it reads the time, which stored events have only to the grain")
+              : filtered.refusal(segments, from, to);
+      if (obstacle.isEmpty()) {
+        return filtered;
+      }
+      result
+          .putArray("notes")
+          .add(
+              "source.filter was not applied again, since "
+                  + obstacle.get()
+                  + ". To apply it, refresh with --source kafka or from files.");
+    }
+    return new RawEvents(cube, wanted, null);
   }
 
   private void readFiles(Loader loader) {
