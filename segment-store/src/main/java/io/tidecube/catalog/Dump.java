@@ -24,7 +24,7 @@ public final class Dump {
 
   /** These describe the store and its running processes, and not its data. */
   private static final Set<String> LEFT_OUT =
-      Set.of("seats", "store", "leases", "pins", "seats");
+      Set.of("store", "leases", "pins", "seats");
 
   private static final Set<String> HOLDING_PATHS =
       Set.of("files", "segments", "dictionary_files", "lookups");
