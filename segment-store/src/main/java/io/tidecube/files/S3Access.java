@@ -4,7 +4,8 @@ import io.tidecube.environment.Secret;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import java.io.Serializable;
-import java.util.regex.Pattern;
+import java.net.URI;
+import java.net.URISyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,16 +22,22 @@ public record S3Access(
     @Nullable Keys keys,
     boolean instanceCredentials)
     implements Serializable {
-  private static final Pattern ENDPOINT = Pattern.compile("https?://[^\\s/@?#]+(/[^\\s@?#]*)?");
-
   /** An access key. Its id is given as it is, or as a reference too. */
   public record Keys(String id, Secret secret) implements Serializable {}
 
   public S3Access {
-    if (endpoint != null && !ENDPOINT.matcher(endpoint).matches()) {
+    if (endpoint != null && !isPlainUrl(endpoint)) {
       throw new TidecubeException(
           ErrorCode.INVALID_VALUE,
           "The S3 endpoint must have the form https://HOST:PORT or http://HOST:PORT, with no login.");
+    }
+  }
+
+  private static boolean isPlainUrl(String text) {
+    try {
+      return text.matches("https?://[^@?#]+") && new URI(text).getHost() != null;
+    } catch (URISyntaxException malformed) {
+      return false;
     }
   }
 }

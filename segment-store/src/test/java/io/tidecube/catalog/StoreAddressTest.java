@@ -49,6 +49,7 @@ class StoreAddressTest {
             () -> new CatalogAddress.Postgres("jdbc:postgresql://ann:hunter2@h/db", null, null),
             () -> new CatalogAddress.Postgres("postgres://ann:hunter2?@h/db", null, null),
             () -> new S3Access("https://ann:hunter2@h", null, false, null, false),
+            () -> new S3Access("https://h:hunter2", null, false, null, false),
             () -> S3Location.parse("s3://ann:hunter2@bucket/a"));
     for (Runnable mistake : mistakes) {
       assertThatThrownBy(mistake::run)
