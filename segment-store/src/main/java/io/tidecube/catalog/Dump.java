@@ -23,8 +23,7 @@ public final class Dump {
   public static final int FORMAT_VERSION = Schema.FORMAT_VERSION;
 
   /** These describe the store and its running processes, and not its data. */
-  private static final Set<String> LEFT_OUT =
-      Set.of("store", "leases", "pins", "seats");
+  private static final Set<String> LEFT_OUT = Set.of("store", "leases", "pins", "seats");
 
   private static final Set<String> HOLDING_PATHS =
       Set.of("files", "segments", "dictionary_files", "lookups");
