@@ -777,7 +777,11 @@ components:
           type: array
           items:
             type: object
-            properties: {name: {type: string}, type: {type: string}, path: {$ref: "#/components/schemas/Texts"}}
+            properties:
+              name: {type: string}
+              type: {type: string}
+              uses: {type: array, items: {type: string}, description: "time, dimension, or the kinds of its measures"}
+              path: {$ref: "#/components/schemas/Texts"}
     Applied:
       type: object
       properties:

@@ -27,6 +27,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How the API describes a cube and what it holds. */
@@ -101,17 +102,30 @@ final class CubeJson {
     ObjectNode json = Call.JSON.createObjectNode();
     ArrayNode columns = json.putArray("columns");
     for (Field field : cube.visibleFields()) {
-      ArrayNode path =
-          columns
-              .addObject()
-              .put("name", field.name())
-              .put("type", field.type().toString())
-              .putArray("path");
+      ObjectNode column =
+          columns.addObject().put("name", field.name()).put("type", field.type().toString());
+      usesOf(field, cube).forEachOrdered(column.putArray("uses")::add);
+      ArrayNode path = column.putArray("path");
       if (cube.flat().derivationOf(field).isEmpty()) {
         cube.reading(field).path().forEach(path::add);
       }
     }
     return json;
+  }
+
+  /** The parts that a column plays, in the cube file's words. */
+  private static Stream<String> usesOf(Field field, Cube cube) {
+    return Stream.of(
+            Stream.of("time").filter(use -> field.equals(cube.time().field())),
+            Stream.of("dimension").filter(use -> cube.dimensions().contains(field)),
+            cube.measures().stream()
+                .filter(measure -> measure.inputs().contains(field))
+                .map(measure -> word(measure.kind())),
+            cube.topNs().stream()
+                .filter(top -> top.counter().counterKey().contains(field))
+                .map(top -> "top_n"))
+        .flatMap(uses -> uses)
+        .distinct();
   }
 
   static ObjectNode segments(CubeSnapshot cube, boolean withCuboids) {

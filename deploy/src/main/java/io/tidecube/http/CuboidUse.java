@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
  * @param hits the needs in the query history for which it would now supply the most events
  */
 record CuboidUse(Cuboid cuboid, Part.Role role, int segments, long rows, long bytes, long hits) {
-  /** The roots first, and then the largest. */
+  /** The roots first, and then by hits and size. */
   static List<CuboidUse> of(List<Segment> segments, List<QueryHistory.Entry> history) {
     Map<Cuboid, Long> hits = new HashMap<>();
     for (QueryHistory.Entry entry : history) {
@@ -31,7 +31,10 @@ record CuboidUse(Cuboid cuboid, Part.Role role, int segments, long rows, long by
         .values()
         .stream()
         .map(parts -> sum(parts, hits))
-        .sorted(Comparator.comparing(CuboidUse::role).thenComparingLong(use -> -use.bytes()))
+        .sorted(
+            Comparator.comparing(CuboidUse::role)
+                .thenComparingLong(use -> -use.hits())
+                .thenComparingLong(use -> -use.bytes()))
         .toList();
   }
 

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -99,10 +100,13 @@ final class SampleQueries {
   }
 
   private void percentiles(Field field) {
+    boolean whole = Set.of(ColumnType.INTEGER, ColumnType.BIGINT).contains(field.type());
+    String form =
+        (whole ? "ROUND(%s)" : "%s").formatted("APPROX_PERCENTILE(%s, 0.%s)") + " AS p%2$s";
     byDay(
         "Percentiles of " + field.name(),
-        Stream.of("0.5) AS p50", "0.9) AS p90", "0.99) AS p99")
-            .map(rest -> "APPROX_PERCENTILE(" + quoted(field.name()) + ", " + rest)
+        Stream.of(50, 90, 99)
+            .map(rank -> form.formatted(quoted(field.name()), rank))
             .collect(Collectors.joining(",\n       ")));
   }
 
@@ -112,7 +116,7 @@ final class SampleQueries {
       return;
     }
     add(
-        title + " per day",
+        title,
         "SELECT " + time + "::date AS day,",
         "       " + aggregates,
         "FROM " + table,
@@ -121,29 +125,29 @@ final class SampleQueries {
         "ORDER BY 1");
   }
 
+  /** A join on equal days is many times as fast as one on a range of them. */
   private void retention(Field field) {
-    String day = "e." + time + "::date";
-    String count = "INTERSECT_COUNT(e." + quoted(field.name()) + ", " + day + " - c.day, ARRAY[";
+    String count = "INTERSECT_COUNT(e." + quoted(field.name()) + ", c.later, ARRAY[";
     add(
         "Retention of " + field.name(),
-        "-- Of those seen on a day, the percentage seen again 1, 3 and 7 days later",
+        "-- Of those seen on a day, the percentage seen again 1 and 7 days later",
         "SELECT c.day,",
-        Stream.of(1, 3, 7)
-            .map(
-                days ->
-                    "  ROUND(100.0 * %1$s0, %2$s])".formatted(count, days)
-                        + "\n    / NULLIF(%1$s0]), 0), 1) AS day_%2$s".formatted(count, days))
-            .collect(Collectors.joining(",\n")),
+        "  ROUND(100.0 * " + count + "0, 1])",
+        "    / NULLIF(" + count + "0]), 0), 1) AS day_1,",
+        "  ROUND(100.0 * " + count + "0, 7])",
+        "    / NULLIF(" + count + "0]), 0), 1) AS day_7",
         "FROM " + table + " e",
-        "JOIN (SELECT " + today + " - n AS day FROM generate_series(8, 21) n) c",
-        "  ON " + day + " BETWEEN c.day AND c.day + 7",
+        "JOIN (SELECT " + today + " - ago AS day, later",
+        "      FROM generate_series(8, 21) ago, unnest(ARRAY[0, 1, 7]) later) c",
+        "  ON e." + time + "::date = c.day + c.later",
+        "WHERE e." + time + " >= " + today + " - 21",
         "GROUP BY 1 ORDER BY 1");
   }
 
   private void traffic() {
     TimeLevel grain = cube.time().grain();
     if (grain == TimeLevel.DAY) {
-      byDay("Events", "COUNT(*) AS events");
+      byDay("Events per day", "COUNT(*) AS events");
       return;
     }
     add(

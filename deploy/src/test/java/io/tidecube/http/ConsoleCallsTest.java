@@ -81,10 +81,10 @@ class ConsoleCallsTest {
   @Test
   void samplesAnswerOverOldEventsToo() {
     Map<String, String> samples = samples("calls_sales");
-    assertThat(server.rows(samples.get("Unique buyer per day")))
+    assertThat(server.rows(samples.get("Unique buyer")))
         .isEqualTo("[[\"2025-03-01\",2],[\"2025-03-02\",1],[\"2025-03-10\",1]]");
     assertThat(server.rows(samples.get("Retention of buyer")))
-        .contains("[\"2025-03-01\",50.0,0.0,0.0]");
+        .contains("[\"2025-03-01\",50.0,0.0]");
     assertThat(server.rows(samples.get("Total amount by city")))
         .isEqualTo("[[\"Bonn\",9.50],[\"Graz\",2.25]]");
   }
