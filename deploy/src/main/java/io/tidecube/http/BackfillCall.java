@@ -51,7 +51,8 @@ record BackfillCall(Roles roles) {
       upload.skipRest();
     } else {
       SentFiles sent = call.receive(loads);
-      submitted = loads.submit(cube.name(), job, new Backfill(sent.files(), terms), sent::close);
+      submitted =
+          loads.submit(cube.name(), job, Backfill.portable(sent.files(), terms), sent::close);
     }
     new JobCalls(roles).follow(request, wait, submitted);
   }

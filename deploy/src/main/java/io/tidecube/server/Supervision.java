@@ -80,7 +80,7 @@ record Supervision(Ingestion ingestion, Compactor compactor, LoadJobs loads) {
             controls
                 ? Compactor.start(catalog, meters, compacting)
                 : Compactor.idle(catalog, meters)),
-        given(owner, new LoadJobs(catalog, folder.resolve("uploads"), config.lease())));
+        given(owner, new LoadJobs(catalog, folder.resolve("uploads"), config.lease(), batches)));
   }
 
   private static <T extends AutoCloseable> T given(Consumer<AutoCloseable> owner, T part) {

@@ -20,8 +20,11 @@ import io.tidecube.job.JobServices;
 import io.tidecube.kafka.KafkaAddress;
 import io.tidecube.testing.FlakyStore;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Base64;
@@ -335,6 +338,33 @@ class IngestionTest {
     }
     ingestion.resume(name, true);
 
+    feed.awaitIn(catalog, name);
+    assertThat(snapshot().progress().gaps())
+        .singleElement()
+        .extracting(Gap::from, Gap::to)
+        .containsExactly(100L, 125L);
+  }
+
+  @Test
+  void aDamagedBatchFailsTheCubeAfterAllBeforeItUntilTheGapIsAccepted() throws Exception {
+    createTopic(1);
+    Path log = folder.resolve("kafka/" + name + "-0/00000000000000000000.log");
+    try (var whole = Feed.producer(broker.address(), Map.of("linger.ms", 60_000))) {
+      feed.send(whole, 1, 100);
+      feed.sendUncounted(whole, 1, 25);
+      try (FileChannel file = FileChannel.open(log, StandardOpenOption.WRITE)) {
+        file.write(ByteBuffer.wrap("damage".getBytes(UTF_8)), file.size() - 20);
+      }
+      feed.send(whole, 1, 10);
+    }
+    apply(feed.cubeFile(name, "earliest"));
+
+    assertThat(awaitFailure())
+        .contains(
+            "partition 0, offsets 100 to 124 are damaged",
+            "tidecube resume " + name + " --accept-gap");
+    assertThat(snapshot().counts().accepted()).isEqualTo(100);
+    ingestion.resume(name, true);
     feed.awaitIn(catalog, name);
     assertThat(snapshot().progress().gaps())
         .singleElement()

@@ -1,6 +1,8 @@
 package io.tidecube.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,16 +11,20 @@ import io.tidecube.testing.TestServer;
 import io.tidecube.testing.processes.Child;
 import io.tidecube.testing.processes.FlinkCluster;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs from the job jar, on Flink processes that have none of Tidecube's classes. */
@@ -27,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
     matches = ".+",
     disabledReason = "needs the job jar: ./mvnw -Pjob-jar verify")
 class SessionClusterTest {
-  @TempDir(cleanup = org.junit.jupiter.api.io.CleanupMode.ON_SUCCESS)
+  @TempDir(cleanup = CleanupMode.ON_SUCCESS)
   static Path logs;
 
   private static FlinkCluster flink;
@@ -127,13 +133,59 @@ class SessionClusterTest {
   }
 
   @Test
-  void compactsAndLoadsInBatchJobs() throws IOException {
-    cluster.start(section("batch_above: 0"), ServerRole.CONTROL);
+  void compactsAndLoadsInBatchJobs() throws Exception {
+    TestServer control =
+        new TestServer(cluster.start(section("batch_above: 0"), ServerRole.CONTROL).url());
     sendAndCheck();
     String cube = "cubes/" + cluster.cube;
     reader.api().post(cube + "/compact", Map.of("level", "month", "wait", true));
     assertThat(reader.status(cluster.cube).at("/segments/month").asInt()).isOne();
     assertThat(jobs("compaction", "FINISHED")).isNotEmpty();
     cluster.awaitExactAnswer(reader);
+
+    String day = "from=2024-03-01&to=2024-03-04&wait=true";
+    control.api().post(cube + "/refresh?source=kafka&" + day, Map.of());
+
+    cluster.awaitExactAnswer(reader);
+
+    Path json = Files.write(folder.resolve("sales.json"), cluster.newSales(30_000));
+    Path parquet = folder.resolve("sales.parquet");
+    try (var duck = DriverManager.getConnection("jdbc:duckdb:");
+        var statement = duck.createStatement()) {
+      Path more = Files.write(folder.resolve("more.json"), cluster.newSales(500));
+      statement.execute(
+          "SET autoinstall_known_extensions = false; COPY (FROM read_json('%s')) TO '%s'"
+              .formatted(more, parquet));
+    }
+    for (Path file : List.of(json, parquet)) {
+      JsonNode job =
+          control
+              .api()
+              .upload(
+                  cube + "/backfill?append=true&wait=true&name=" + file.getFileName(),
+                  "application/octet-stream",
+                  out -> Files.copy(file, out));
+      assertThat(job.at("/result/accepted").asInt()).isEqualTo(file.equals(json) ? 30_000 : 500);
+    }
+    cluster.awaitExactAnswer(reader);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                jobs("backfill", "FINISHED").size() == 2
+                    && jobs("refresh", "FINISHED").size() == 1);
+    try (Stream<Path> stored = Files.walk(folder.resolve("files"))) {
+      assertThat(stored).noneMatch(file -> file.toString().contains("upload"));
+    }
+
+    assertThatThrownBy(
+            () ->
+                control
+                    .api()
+                    .upload(
+                        cube + "/backfill?wait=true&name=bad.json",
+                        "application/json",
+                        out -> out.write("{\"ts\": \"never\"}".getBytes(UTF_8))))
+        .hasMessageContaining("bad.json does not fit cube");
   }
 }

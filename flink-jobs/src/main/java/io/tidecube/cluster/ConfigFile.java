@@ -14,6 +14,7 @@ import io.tidecube.files.S3Location;
 import io.tidecube.flink.EmbeddedFlink;
 import io.tidecube.kafka.KafkaAddress;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,8 +39,8 @@ record ConfigFile(Path path, Map<String, String> environment) {
   private static final Duration LEASE = Duration.ofSeconds(7);
   private static final Duration SHORTEST_LEASE = Duration.ofSeconds(1);
   private static final Duration LONGEST_LEASE = Duration.ofHours(1);
-  private static final Pattern REST =
-      Pattern.compile("https?://(?:[\\w.-]+|\\[[\\p{XDigit}:]+])(?::\\d{1,5})?/?");
+  private static final Pattern REST = Pattern.compile("https?://[^/@?#]+/?");
+  private static final int MAX_PORT = 65_535;
   private static final Pattern SECRET_NAME =
       Pattern.compile("(?i).*(password|secret|keystore\\.key|user\\.info)");
 
@@ -152,7 +153,7 @@ record ConfigFile(Path path, Map<String, String> environment) {
     }
     String wanted = "the JobManager's address, as http://HOST:PORT or https://HOST:PORT";
     String rest = text(flink.get("rest"), wanted);
-    if (!REST.matcher(rest).matches()) {
+    if (!isHostAndPort(rest)) {
       throw flink.get("rest").error("rest must be " + wanted + ", with no login or path.");
     }
     String jar = optional(flink.get("jar"), "a path, or none");
@@ -163,6 +164,15 @@ record ConfigFile(Path path, Map<String, String> environment) {
             : local(flink.get("jar"), jar),
         properties(flink.get("properties")),
         flink.get("batch_above").orElse(BATCH_ABOVE_BYTES, ConfigFile::size));
+  }
+
+  private static boolean isHostAndPort(String url) {
+    try {
+      return REST.matcher(url).matches()
+          && new URI(url).parseServerAuthority().getPort() <= MAX_PORT;
+    } catch (URISyntaxException malformed) {
+      return false;
+    }
   }
 
   /** Leaves their references as they are. */

@@ -8,6 +8,7 @@ import io.tidecube.compactor.Rewrite;
 import io.tidecube.job.BatchJobs;
 import io.tidecube.job.Errand;
 import io.tidecube.job.JobServices;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -38,7 +39,7 @@ public record FlinkCompaction(BatchJobs jobs, Catalog catalog, long aboveBytes) 
 
   private record Rewriting(Rewrite rewrite) implements Errand {
     @Override
-    public long run(JobServices services) {
+    public long run(JobServices services, Path scratch) {
       return rewrite.carryOut(
           services.catalog(),
           Compactor.mergeBudget(),

@@ -6,8 +6,11 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.apache.flink.runtime.client.JobExecutionException;
 import org.apache.flink.runtime.jobmanager.scheduler.NoResourceAvailableException;
-import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.runtime.jobmaster.JobResult;
+import org.apache.flink.util.SerializedThrowable;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the cause of a job's failure among Flink's wrappers, in whichever process it arose. */
 public final class Failures {
@@ -34,17 +37,25 @@ public final class Failures {
   }
 
   private static <T extends Throwable> Optional<T> find(Throwable failure, Class<T> type) {
-    return ExceptionUtils.findSerializedThrowable(failure, type, Failures.class.getClassLoader());
+    // Flink's own search takes a plain Exception for a serialized one, and fails on it.
+    Throwable cause = unpacked(failure);
+    while (cause != null && !type.isInstance(cause)) {
+      cause = unpacked(cause.getCause());
+    }
+    return Optional.ofNullable(type.cast(cause));
   }
 
-  static CompletableFuture<Map<String, Object>> outcomeOf(
-      org.apache.flink.runtime.jobmaster.JobResult result) {
+  private static @Nullable Throwable unpacked(@Nullable Throwable failure) {
+    return failure instanceof SerializedThrowable packed
+        ? packed.deserializeError(Failures.class.getClassLoader())
+        : failure;
+  }
+
+  static CompletableFuture<Map<String, Object>> outcomeOf(JobResult result) {
     try {
       return CompletableFuture.completedFuture(
           result.toJobExecutionResult(Failures.class.getClassLoader()).getAllAccumulatorResults());
-    } catch (org.apache.flink.runtime.client.JobExecutionException
-        | IOException
-        | ClassNotFoundException failure) {
+    } catch (JobExecutionException | IOException | ClassNotFoundException failure) {
       return CompletableFuture.failedFuture(failure);
     }
   }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import java.io.Serializable;
 import java.nio.charset.Charset;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,8 @@ public record InputOptions(
     @Nullable Character separator,
     @Nullable Integer headerLine,
     @Nullable String nullText,
-    boolean decimalComma) {
+    boolean decimalComma)
+    implements Serializable {
   public static final InputOptions DEFAULTS =
       new InputOptions(null, UTF_8, null, null, null, false);
 
@@ -65,6 +67,25 @@ public record InputOptions(
         headerLine,
         nullText,
         decimalComma);
+  }
+
+  /** A charset cannot be serialized, so its name is. */
+  private Object writeReplace() {
+    return new Serialized(format, encoding.name(), separator, headerLine, nullText, decimalComma);
+  }
+
+  private record Serialized(
+      @Nullable Format format,
+      String encoding,
+      @Nullable Character separator,
+      @Nullable Integer headerLine,
+      @Nullable String nullText,
+      boolean decimalComma)
+      implements Serializable {
+    private Object readResolve() {
+      return new InputOptions(
+          format, Charset.forName(encoding), separator, headerLine, nullText, decimalComma);
+    }
   }
 
   private static TidecubeException invalid(String message) {

@@ -4,6 +4,7 @@ import io.tidecube.flink.Failures;
 import io.tidecube.flink.Flink;
 import io.tidecube.flink.SessionCluster;
 import io.tidecube.segment.FileSink;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -15,6 +16,7 @@ import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -89,8 +91,10 @@ public record BatchJobs(SessionCluster flink, JobServices.Address address, int p
 
     @Override
     public void processElement(StreamRecord<Long> index) throws Exception {
-      try (JobServices services = JobServices.open(address, getContainingTask().getEnvironment())) {
-        long number = errands.get(Math.toIntExact(index.getValue())).run(services);
+      Environment task = getContainingTask().getEnvironment();
+      Path scratch = task.getTaskManagerInfo().getTmpWorkingDirectory().toPath();
+      try (JobServices services = JobServices.open(address, task)) {
+        long number = errands.get(Math.toIntExact(index.getValue())).run(services, scratch);
         getRuntimeContext().getLongCounter(SUM).add(number);
       }
     }

@@ -2,6 +2,7 @@ package io.tidecube.kafka;
 
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import org.apache.kafka.common.KafkaException;
 
 /** Kafka's client cannot unpack what comes next in some partition. */
 public final class UnreadableRecordsException extends TidecubeException {
@@ -10,7 +11,7 @@ public final class UnreadableRecordsException extends TidecubeException {
   }
 
   /** The client has no type for this: its other failures are all of more specific ones. */
-  public static boolean isSignOfOne(org.apache.kafka.common.KafkaException failure) {
-    return failure.getClass() == org.apache.kafka.common.KafkaException.class;
+  public static boolean isSignOfOne(KafkaException failure) {
+    return failure.getClass() == KafkaException.class;
   }
 }

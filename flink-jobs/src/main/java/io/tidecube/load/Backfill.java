@@ -5,6 +5,7 @@ import io.tidecube.cube.Cube;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.input.InputOptions;
+import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
 
@@ -18,7 +19,8 @@ public record Backfill(List<SentFile> files, Terms terms) implements LoadJobs.Wo
    *
    * @param append whether events may be added where they could be counted twice
    */
-  public record Terms(InputOptions options, long from, long to, boolean append) {}
+  public record Terms(InputOptions options, long from, long to, boolean append)
+      implements Serializable {}
 
   /**
    * Where a backfill ends: by default, where the stream takes over.
@@ -38,6 +40,11 @@ public record Backfill(List<SentFile> files, Terms terms) implements LoadJobs.Wo
               .formatted(cube.name(), cutover));
     }
     return Math.min(to, start);
+  }
+
+  public static PortableWork portable(List<SentFile> files, Terms terms) {
+    return new PortableWork(
+        new Backfill(files, terms), files, (copies, brokers) -> new Backfill(copies, terms));
   }
 
   @Override

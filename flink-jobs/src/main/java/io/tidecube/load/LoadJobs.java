@@ -4,8 +4,8 @@ import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.Job;
 import io.tidecube.catalog.Leases;
 import io.tidecube.catalog.StopWritingException;
-import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.job.BatchJobs;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +17,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +38,7 @@ public final class LoadJobs implements AutoCloseable {
   private final Catalog catalog;
   private final Path scratch;
   private final Leases terms;
+  private final @Nullable BatchJobs batches;
   private final Set<String> leases = ConcurrentHashMap.newKeySet();
   private final ExecutorService runner =
       Executors.newSingleThreadExecutor(daemons("tidecube-load-jobs"));
@@ -44,12 +46,17 @@ public final class LoadJobs implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(daemons("tidecube-load-leases"));
 
   public LoadJobs(Catalog catalog, Path scratch) {
-    this(catalog, scratch, Leases.TERM);
+    this(catalog, scratch, Leases.TERM, null);
   }
 
-  /** Empties the scratch folder, which is its alone. */
+  /**
+   * Empties the scratch folder, which is its alone.
+   *
+   * @param batches takes all {@link PortableWork}, or is null to do that here too
+   */
   @SuppressWarnings("FutureReturnValueIgnored") // Renewing logs its own failures.
-  public LoadJobs(Catalog catalog, Path scratch, Duration lease) {
+  public LoadJobs(Catalog catalog, Path scratch, Duration lease, @Nullable BatchJobs batches) {
+    this.batches = batches;
     terms = catalog.leases(lease);
     this.scratch = scratch;
     FileUtils.deleteQuietly(scratch.toFile());
@@ -63,9 +70,9 @@ public final class LoadJobs implements AutoCloseable {
     return scratch;
   }
 
-  /** Whether a job would start at once. */
+  /** Whether a job would start at once, and in this process. */
   public boolean isIdle() {
-    return leases.isEmpty();
+    return batches == null && leases.isEmpty();
   }
 
   static ThreadFactory daemons(String name) {
@@ -111,22 +118,16 @@ public final class LoadJobs implements AutoCloseable {
 
   private void run(Job job, String lease, Work work) {
     RunningJob running = new RunningJob(catalog, job, lease);
-    String error = null;
-    ErrorCode code = null;
-    try {
-      running.report(0);
-      work.run(running);
-    } catch (StopWritingException | InterruptedException stopped) {
-      // It was cancelled, or ending its lease fails it.
+    if (batches == null || !(work instanceof PortableWork portable)) {
+      running.carryOut(work);
       return;
-    } catch (TidecubeException failure) {
-      error = failure.getMessage();
-      code = failure.code();
-    } catch (Exception | OutOfMemoryError failure) {
-      LOG.warn("Job {} on cube {} failed", job.id(), job.cubeName(), failure);
-      error = failure.toString();
     }
-    catalog.jobs().finish(job.id(), lease, error, code, running.result());
+    running.carryOut(
+        unused -> {
+          RemoteLoad.send(batches, job, running, portable);
+          throw new StopWritingException(
+              "The task has recorded how the job ended, unless it was stopped.");
+        });
   }
 
   private void renew() {

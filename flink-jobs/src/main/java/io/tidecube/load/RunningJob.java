@@ -11,9 +11,12 @@ import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.Lineage;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What the work of one of the {@link LoadJobs} is given. The job's own thread uses it. */
 public final class RunningJob {
+  private static final Logger LOG = LoggerFactory.getLogger(RunningJob.class);
   private static final long REPORT_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   private final Catalog catalog;
@@ -90,7 +93,23 @@ public final class RunningJob {
     result = json;
   }
 
-  @Nullable String result() {
-    return result;
+  /** Does the job's work, and records how it ended unless it was stopped. */
+  void carryOut(LoadJobs.Work work) {
+    String error = null;
+    ErrorCode code = null;
+    try {
+      report(0);
+      work.run(this);
+    } catch (StopWritingException | InterruptedException stopped) {
+      // It was cancelled, or ending its lease fails it.
+      return;
+    } catch (TidecubeException failure) {
+      error = failure.getMessage();
+      code = failure.code();
+    } catch (Exception | OutOfMemoryError failure) {
+      LOG.warn("Job {} failed", id, failure);
+      error = failure.toString();
+    }
+    catalog.jobs().finish(id, writer.lease(), error, code, result);
   }
 }

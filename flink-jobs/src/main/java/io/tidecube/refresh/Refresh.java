@@ -3,6 +3,7 @@ package io.tidecube.refresh;
 import io.tidecube.catalog.Ledger;
 import io.tidecube.input.InputOptions;
 import io.tidecube.load.SentFile;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -20,7 +21,8 @@ public record Refresh(
     List<SentFile> files,
     InputOptions options,
     @Nullable String where,
-    Set<Flag> flags) {
+    Set<Flag> flags)
+    implements Serializable {
   /** Where the new events come from. */
   public enum Source {
     /** Raw events where they are whole, and otherwise Kafka. */
@@ -49,6 +51,11 @@ public record Refresh(
   /** A refresh that needs no file. */
   public static Refresh of(Span range, Source source, @Nullable String where, Set<Flag> flags) {
     return new Refresh(range, source, List.of(), InputOptions.DEFAULTS, where, flags);
+  }
+
+  /** It can be serialized only without files. */
+  Refresh withFiles(List<SentFile> others) {
+    return new Refresh(range, source, others, options, where, flags);
   }
 
   Ledger.Kind kind() {

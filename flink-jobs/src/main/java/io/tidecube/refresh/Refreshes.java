@@ -9,6 +9,8 @@ import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.kafka.Brokers;
 import io.tidecube.load.LoadJobs;
+import io.tidecube.load.PortableWork;
+import io.tidecube.load.SentFile;
 import io.tidecube.segment.Level;
 import java.util.List;
 import java.util.Optional;
@@ -18,26 +20,31 @@ import java.util.Set;
 public record Refreshes(Catalog catalog, LoadJobs jobs, Brokers brokers) {
   /** Takes the cut now. The clean-up runs once the job has ended or been refused. */
   public Job refresh(Cube cube, Refresh refresh, Runnable cleanUp) {
+    Refresh bare = refresh.withFiles(List.of());
     return jobs.submit(
         cube.name(),
         request(Job.Kind.REFRESH, refresh.range()),
-        job -> {
-          if (new CubeChange(cube, job.cube().cube()).startsAfresh()) {
-            throw new TidecubeException(
-                ErrorCode.CONFLICT,
-                "The cube's time or topic changed while this job waited. Run it again.");
-          }
-          new RefreshRun(refresh, job, brokers).run();
-        },
+        portable(
+            refresh.files(),
+            (files, clients) ->
+                job -> {
+                  if (new CubeChange(cube, job.cube().cube()).startsAfresh()) {
+                    throw new TidecubeException(
+                        ErrorCode.CONFLICT,
+                        "The cube's time or topic changed while this job waited. Run it again.");
+                  }
+                  new RefreshRun(bare.withFiles(files), job, clients).run();
+                }),
         cleanUp);
   }
 
   /** Replays the records that the snapshot had rejected. */
   public Job replay(CubeSnapshot cube) {
+    long last = cube.counts().rejected();
     return jobs.submit(
         cube.name(),
         request(Job.Kind.REPLAY, new Span(Long.MIN_VALUE, Long.MAX_VALUE)),
-        job -> new Replay(job).run(cube.counts().rejected()));
+        portable(List.of(), (files, clients) -> job -> new Replay(job).run(last)));
   }
 
   /** Where a cube's stored events lack what a definition stores. Nothing is queued. */
@@ -52,7 +59,8 @@ public record Refreshes(Catalog catalog, LoadJobs jobs, Brokers brokers) {
     return jobs.submit(
         cube.name(),
         request(Job.Kind.REBUILD, rebuild.range()),
-        job -> new RefreshRun(refresh, job, brokers).run());
+        portable(
+            List.of(), (files, clients) -> job -> new RefreshRun(refresh, job, clients).run()));
   }
 
   /** The job that is already at a rebuild, if one is. */
@@ -64,6 +72,10 @@ public record Refreshes(Catalog catalog, LoadJobs jobs, Brokers brokers) {
                     && job.cubeUuid().equals(cube.uuid())
                     && job.request().equals(request(Job.Kind.REBUILD, rebuild.range())))
         .findFirst();
+  }
+
+  private PortableWork portable(List<SentFile> files, PortableWork.Recipe recipe) {
+    return new PortableWork(recipe.with(files, brokers), files, recipe);
   }
 
   private static Job.Request request(Job.Kind kind, Span range) {

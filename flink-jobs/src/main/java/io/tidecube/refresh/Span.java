@@ -4,11 +4,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidecube.column.ColumnType;
 import io.tidecube.cube.Cube;
 import io.tidecube.cuboid.TimeLevel;
+import java.io.Serializable;
 import java.time.format.DateTimeFormatter;
 import org.jspecify.annotations.Nullable;
 
 /** The times {@code [from, to)}, in microseconds. An open end is the least or greatest long. */
-public record Span(long from, long to) {
+public record Span(long from, long to) implements Serializable {
   static long dayOf(long time, Cube cube) {
     return time == Long.MIN_VALUE ? time : TimeLevel.DAY.floor(time, cube.time().zone());
   }
