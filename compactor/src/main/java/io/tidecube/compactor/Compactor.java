@@ -54,6 +54,9 @@ public final class Compactor implements AutoCloseable {
   private static final long AWAIT_POLL_MILLIS = 10;
   private static final long MAX_MERGE_BYTES = 256 << 20;
 
+  /** Somebody waits for a job. Other merges leave the cores to ingestion and queries. */
+  private static final int JOB_THREADS = Math.min(2, Runtime.getRuntime().availableProcessors());
+
   private final Catalog catalog;
   private final Leases leases;
   private final Planning planning;
@@ -67,9 +70,9 @@ public final class Compactor implements AutoCloseable {
     this.catalog = catalog;
     planning = new Planning(catalog);
     // The light lane's merges are many and small, and take less time than sending them would.
-    workers.add(new Worker(catalog, meters, mergeBudget() / 2, leases, null));
-    workers.add(new Worker(catalog, meters, mergeBudget(), leases, settings.offload));
-    workers.add(new Worker(catalog, meters, mergeBudget(), leases, settings.offload));
+    workers.add(new Worker(catalog, meters, mergeBudget() / 2, 1, leases, null));
+    workers.add(new Worker(catalog, meters, mergeBudget(), 1, leases, settings.offload));
+    workers.add(new Worker(catalog, meters, mergeBudget(), JOB_THREADS, leases, settings.offload));
     Claims claims = new Claims(catalog);
     jobs = new Loop("jobs", POLL, new JobRunner(catalog, claims, workers.get(2), planning)::runOne);
     loops.add(jobs);
@@ -95,7 +98,7 @@ public final class Compactor implements AutoCloseable {
         new Loop("sweeper", SWEEP, Executors.callable(new Sweeper(catalog, meters)::sweep, false)));
   }
 
-  /** A merge needs three times this, so the three workers stay within a quarter of the heap. */
+  /** A merge needs three times this, so all the workers stay within a third of the heap. */
   public static long mergeBudget() {
     return Math.min(MAX_MERGE_BYTES, Runtime.getRuntime().maxMemory() / 32);
   }

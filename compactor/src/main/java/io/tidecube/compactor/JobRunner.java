@@ -12,6 +12,7 @@ import io.tidecube.compactor.policy.Trigger;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.Part;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -103,6 +104,11 @@ final class JobRunner {
     Job.Request request = job.request();
     if (request.kind() == Job.Kind.OPTIMIZE && !planning.replan(job.cubeUuid())) {
       throw new WorkStoppedException();
+    }
+    if (request.kind() == Job.Kind.COMPACT) {
+      catalog
+          .findByUuid(job.cubeUuid())
+          .ifPresent(cube -> planning.replanIfStale(cube, Duration.ZERO));
     }
     try (Claims.Claim claim = claims.seize(job.cubeUuid(), cube -> tasks(request, cube))) {
       Meter meter =

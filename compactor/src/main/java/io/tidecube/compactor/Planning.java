@@ -72,28 +72,35 @@ final class Planning {
   void replanStale(Predicate<String> leads) {
     List<CubeSnapshot> cubes = catalog.snapshots();
     bases.keySet().retainAll(cubes.stream().map(CubeSnapshot::uuid).toList());
+    Instant now = catalog.clock().instant();
     for (CubeSnapshot cube : cubes) {
-      try {
-        if (leads.test(cube.uuid()) && stale(cube)) {
-          replan(cube.uuid());
-        }
-      } catch (TidecubeException | UncheckedIOException failure) {
-        LOG.warn("Could not plan the cuboids of cube {}", cube.name(), failure);
-        bases.remove(cube.uuid());
+      if (leads.test(cube.uuid()) && !Background.activity(cube, now, now).catchingUp()) {
+        replanIfStale(cube, MIN_INTERVAL);
       }
     }
   }
 
-  private boolean stale(CubeSnapshot cube) {
+  /** Keeps a plan of the same definition for at least so long. */
+  synchronized void replanIfStale(CubeSnapshot cube, Duration minAge) {
+    try {
+      if (stale(cube, minAge)) {
+        replan(cube.uuid());
+      }
+    } catch (TidecubeException | UncheckedIOException failure) {
+      LOG.warn("Could not plan the cuboids of cube {}", cube.name(), failure);
+      bases.remove(cube.uuid());
+    }
+  }
+
+  private boolean stale(CubeSnapshot cube, Duration minAge) {
     Instant now = catalog.clock().instant();
-    if (rows(cube) < SegmentMerger.MIN_ROWS_FOR_CUBOIDS
-        || Background.activity(cube, now, now).catchingUp()) {
+    if (rows(cube) < SegmentMerger.MIN_ROWS_FOR_CUBOIDS) {
       return false;
     }
     Basis last = bases.get(cube.uuid());
     return last == null
         || last.definitionVersion != cube.definitionVersion()
-        || (last.time.plus(MIN_INTERVAL).isBefore(now) && last.outgrownBy(basis(cube)));
+        || (!last.time.plus(minAge).isAfter(now) && last.outgrownBy(basis(cube)));
   }
 
   private Basis basis(CubeSnapshot cube) {

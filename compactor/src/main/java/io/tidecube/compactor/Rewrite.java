@@ -48,10 +48,11 @@ public record Rewrite(
   /**
    * Replaces the inputs, and gives the bytes written. If this throws, the lease must be ended.
    *
-   * @param memoryBytes about a third of the heap that it may take
+   * @param memoryBytes about a third of the heap that each thread may take
    */
-  public long carryOut(Catalog catalog, long memoryBytes, Progress progress) {
-    SegmentMerger merger = new SegmentMerger(cube, catalog.sink(writer), memoryBytes, progress);
+  public long carryOut(Catalog catalog, long memoryBytes, int threads, Progress progress) {
+    SegmentMerger merger =
+        new SegmentMerger(cube, catalog.sink(writer), memoryBytes, progress, threads);
     List<Segment> outputs;
     if (reason == Task.Reason.EXPIRE) {
       outputs = expire(catalog, merger);

@@ -40,6 +40,7 @@ final class Worker {
   private final Catalog catalog;
   private final MeterRegistry meters;
   private final long memoryBytes;
+  private final int threads;
   private final Leases leases;
   private final @Nullable Offload offload;
   private volatile @Nullable String lease;
@@ -49,6 +50,7 @@ final class Worker {
       Catalog catalog,
       MeterRegistry meters,
       long memoryBytes,
+      int threads,
       Leases leases,
       @Nullable Offload offload) {
     this.leases = leases;
@@ -56,6 +58,7 @@ final class Worker {
     this.catalog = catalog;
     this.meters = meters;
     this.memoryBytes = memoryBytes;
+    this.threads = threads;
   }
 
   static List<Piece> pieces(List<Segment> segments) {
@@ -159,7 +162,8 @@ final class Worker {
         task,
         () -> {
           checked.advance(0);
-          return Rewrite.of(cube, task, plan, lease()).carryOut(catalog, memoryBytes, checked);
+          return Rewrite.of(cube, task, plan, lease())
+              .carryOut(catalog, memoryBytes, threads, checked);
         });
   }
 

@@ -135,7 +135,7 @@ class CompactorTest {
   }
 
   private Worker worker() {
-    return new Worker(catalog, meters, 8 << 20, catalog.leases(), null);
+    return new Worker(catalog, meters, 8 << 20, 2, catalog.leases(), null);
   }
 
   private Background background() {

@@ -43,6 +43,7 @@ public record FlinkCompaction(BatchJobs jobs, Catalog catalog, long aboveBytes) 
       return rewrite.carryOut(
           services.catalog(),
           Compactor.mergeBudget(),
+          1,
           rows -> {
             if (Thread.currentThread().isInterrupted()) {
               throw new StopWritingException("The job was cancelled.");

@@ -1,10 +1,16 @@
 package io.tidecube.query;
 
+import io.tidecube.query.pushdown.CubeAccess;
+import io.tidecube.query.pushdown.CubeScans;
 import io.tidecube.query.pushdown.Trace;
 import io.tidecube.query.routing.Route;
+import io.tidecube.sql.Session;
 import io.tidecube.sql.SqlColumn;
+import io.tidecube.sql.plan.Plan;
+import io.tidecube.sql.run.Interpreter;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -23,6 +29,26 @@ public record QueryResult(
     List<Trace.Bounds> bounds,
     List<String> warnings,
     Stats stats) {
+  /** Runs a plan. The caller is left to say how long that took. */
+  static QueryResult of(Plan plan, CubeAccess access, Session session) {
+    List<Object[]> rows =
+        new Interpreter(
+                session,
+                new CubeScans(plan.root(), access),
+                access.checkCancelled(),
+                access.maxRows())
+            .run(plan.root());
+    Trace trace = access.trace();
+    return new QueryResult(
+        plan.columns(),
+        new ArrayList<>(rows),
+        session.zone(),
+        trace.exact(),
+        trace.bounds(),
+        trace.warnings(),
+        new Stats(Duration.ZERO, false, trace.routes()));
+  }
+
   QueryResult with(List<String> otherWarnings, Stats otherStats) {
     return new QueryResult(columns, rows, zone, exact, bounds, otherWarnings, otherStats);
   }

@@ -12,7 +12,6 @@ import io.tidecube.catalog.Tables;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.query.pushdown.CubeAccess;
-import io.tidecube.query.pushdown.CubeScans;
 import io.tidecube.query.pushdown.CubeTable;
 import io.tidecube.query.pushdown.LookupTable;
 import io.tidecube.query.pushdown.PinnedLookups;
@@ -24,9 +23,7 @@ import io.tidecube.sql.Session;
 import io.tidecube.sql.SqlColumn;
 import io.tidecube.sql.SqlType;
 import io.tidecube.sql.plan.Plan;
-import io.tidecube.sql.run.Interpreter;
 import io.tidecube.sql.system.Environment;
-import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -35,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -48,6 +46,7 @@ import java.util.stream.Stream;
 public final class QueryService implements AutoCloseable {
   private static final List<SqlColumn> EXPLAIN_COLUMNS =
       List.of(new SqlColumn("QUERY PLAN", SqlType.TEXT));
+  private static final AtomicBoolean REHEARSED = new AtomicBoolean();
 
   private final Catalog catalog;
   private final QueryLimits limits;
@@ -78,11 +77,16 @@ public final class QueryService implements AutoCloseable {
     metrics = new QueryMetrics(meters, limits.slow(), running);
   }
 
-  /** Loads the planner's classes, which takes most of a second, so that no caller has to. */
+  /**
+   * Starts to rehearse queries in the background, unless this process has done so. Loading their
+   * classes takes about a second, which no caller then has to wait for.
+   */
   public void warmUp() {
-    plans.plan(
-        "SELECT n % 2, COUNT(*) FROM generate_series(1, 2) n WHERE now() > '2020-01-01' GROUP BY 1 ORDER BY 2 LIMIT 1",
-        List.of(), new Tables(List.of(), List.of()));
+    if (!REHEARSED.getAndSet(true)) {
+      Thread thread = new Thread(() -> Rehearsal.run(catalog.lookups()), "query-rehearsal");
+      thread.setDaemon(true);
+      thread.start();
+    }
   }
 
   /** Has queries warn of a cube whose ingestion keeps failing, as this function tells. */
@@ -227,23 +231,18 @@ public final class QueryService implements AutoCloseable {
             catalog.clock().instant(),
             request.parameters(),
             new Environment(plan.catalog(), request.client()));
-    List<Object[]> rows =
-        new Interpreter(session, new CubeScans(plan.root(), access), checkCancelled, limits.rows())
-            .run(plan.root());
-
-    QueryResult.Stats stats = new QueryResult.Stats(Duration.ZERO, false, trace.routes());
-    QueryResult result =
-        plan.explain()
-            ? new QueryResult(
-                EXPLAIN_COLUMNS, explanation(trace), zone, true, List.of(), trace.warnings(), stats)
-            : new QueryResult(
-                plan.columns(),
-                new ArrayList<>(rows),
-                zone,
-                trace.exact(),
-                trace.bounds(),
-                trace.warnings(),
-                stats);
+    QueryResult result = QueryResult.of(plan, access, session);
+    if (plan.explain()) {
+      result =
+          new QueryResult(
+              EXPLAIN_COLUMNS,
+              explanation(trace),
+              zone,
+              true,
+              List.of(),
+              trace.warnings(),
+              result.stats());
+    }
     return new ResultCache.Entry(result, trace, session.clockReads() == 0, session.isPersonal());
   }
 

@@ -90,6 +90,32 @@ class QueryServiceTest {
   }
 
   @Test
+  void theRehearsalReachesRowsWithEachQuery() {
+    assertThat(Rehearsal.run(store.catalog.lookups()))
+        .hasSize(4)
+        .allSatisfy(result -> assertThat(result.rows()).isNotEmpty());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "item = '' | 1.00",
+        "item = 'a' | 4.00",
+        "item IN ('a', '?', 'none') | 12.00",
+        "item IN ('a', NULL) | 4.00",
+        "item NOT IN ('a', '') | 8.00",
+        "item = ANY ('{}') | null"
+      })
+  void listedValuesNeverMatchNull(String condition, String sum) {
+    store.cube.commit(List.of(sale("", "1"), sale(null, "2"), sale("a", "4"), sale("?", "8")));
+
+    assertThat(store.rows("SELECT SUM(amount) FROM shop WHERE " + condition))
+        .isEqualTo("[[" + sum + "]]");
+  }
+
+  @Test
   void multiplesOfAColumnComeFromItsSum() {
     store.cube.commit(List.of(sale("a", "10.50"), sale("a", "2.25"), sale("b", null)));
     assertThat(

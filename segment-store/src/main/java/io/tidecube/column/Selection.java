@@ -11,10 +11,16 @@ public final class Selection {
 
   private final int[] rows;
   private final int count;
+  private final boolean all;
 
   public Selection(int[] rows, int count) {
+    this(rows, count, false);
+  }
+
+  private Selection(int[] rows, int count, boolean all) {
     this.rows = rows;
     this.count = count;
+    this.all = all;
   }
 
   public static Selection all(int count) {
@@ -23,7 +29,7 @@ public final class Selection {
       all = range(0, HashCommon.nextPowerOfTwo(count));
       longestAll = all;
     }
-    return new Selection(all.rows, count);
+    return new Selection(all.rows, count, true);
   }
 
   public static Selection range(int from, int to) {
@@ -51,6 +57,11 @@ public final class Selection {
       }
     }
     return Arrays.stream(rows).map(each -> new Selection(each, each.length)).toList();
+  }
+
+  /** Whether this came from {@link #all}, so that a loop can skip the look at {@link #row}. */
+  public boolean isAll() {
+    return all;
   }
 
   public int[] rows() {

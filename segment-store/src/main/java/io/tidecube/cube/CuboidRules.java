@@ -8,7 +8,7 @@ import java.util.List;
 /**
  * The limits within which cuboids are planned.
  *
- * @param budget the space for cuboids, as a fraction of the roots'
+ * @param budget the space for cuboids, as a fraction of the largest root's
  * @param groups the cuboids that may be built are the union of these; with none, any may be
  */
 public record CuboidRules(double budget, List<Group> groups) implements Serializable {

@@ -49,6 +49,11 @@ public final class Grouper {
 
   /** The group of each selected row. */
   public int[] assign(List<Column> keys, Selection rows) {
+    Combinations few = Combinations.of(keys, rows);
+    return few == null ? assignEach(keys, rows) : few.spread(assignEach(keys, few.firstRows()));
+  }
+
+  private int[] assignEach(List<Column> keys, Selection rows) {
     int[][] codes = new int[keys.size()][];
     for (int key = 0; key < codes.length; key++) {
       codes[key] = dictionaries.get(key).codesOf(keys.get(key), rows);

@@ -1,5 +1,6 @@
 package io.tidecube.measure;
 
+import io.tidecube.column.CodedColumn;
 import io.tidecube.column.Column;
 import io.tidecube.column.LongColumn;
 import io.tidecube.column.Selection;
@@ -23,6 +24,13 @@ final class CountAccumulator implements Accumulator {
   @Override
   public void merge(List<Column> state, GroupedRows rows) {
     counts = LongArrays.grow(counts, rows.groupCount());
+    if (state.get(0) instanceof CodedColumn coded && coded.dictionary().size() == 1) {
+      long each = ((LongColumn) coded.dictionary()).values()[0];
+      for (int i = 0; i < rows.count(); i++) {
+        counts[rows.group(i)] += each;
+      }
+      return;
+    }
     long[] values = ((LongColumn) state.get(0).plain()).values();
     for (int i = 0; i < rows.count(); i++) {
       counts[rows.group(i)] += values[rows.row(i)];

@@ -11,7 +11,7 @@ import org.roaringbitmap.RoaringBitmap;
 /** An exact set of dictionary ids, stored as {@link IdPages} says. */
 final class DistinctAccumulator extends GrowingAccumulator<IdPages> {
   /** Too few for a dense page, so a state that stays a list is a plain {@link GapList}. */
-  private static final int LIST_LIMIT = IdPages.MAX_SPARSE_IDS / 4;
+  private static final int LIST_LIMIT = IdPages.MAX_SPARSE_IDS;
 
   private IdPages.@Nullable Workspace workspace;
 
@@ -36,6 +36,18 @@ final class DistinctAccumulator extends GrowingAccumulator<IdPages> {
       putGaps(group, state, from, to);
     } else {
       fullForm(group).addStored(state, from, to);
+    }
+  }
+
+  @Override
+  void mergeShortStates(int[] groups, int[] gaps, int count) {
+    GapList.restore(groups, gaps, count);
+    for (int i = 0; i < count; i++) {
+      if (staysList(groups[i], 1)) {
+        put(groups[i], gaps[i]);
+      } else {
+        fullForm(groups[i]).add(gaps[i]);
+      }
     }
   }
 

@@ -21,6 +21,7 @@ public final class Distribution {
   /** The bucket of the number 1, near which most data lies. */
   static final int ONE_BUCKET = ZERO_BUCKET + REACH;
 
+  static final int BUCKETS = 2 * ZERO_BUCKET;
   static final int BUCKET_BITS = 18;
   static final int BUCKET_MASK = (1 << BUCKET_BITS) - 1;
   static final int LONG_COUNT = 1 << (Integer.SIZE - BUCKET_BITS);
@@ -59,6 +60,17 @@ public final class Distribution {
       }
     }
     return null;
+  }
+
+  /** Takes a bucket and its count. */
+  interface Buckets {
+    void accept(int bucket, long count);
+  }
+
+  void forEach(Buckets consumer) {
+    for (int i = 0; i < buckets.length; i++) {
+      consumer.accept(buckets[i], counts[i]);
+    }
   }
 
   void write(ByteWriter out) {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 abstract class GrowingAccumulator<F> implements Accumulator {
   private static final int MIN_LOG_TO_SETTLE = 1 << 21;
   private static final int MIN_ENTRIES_FOR_RADIX_SORT = 64;
+  private static final int SHORT_INTS = 3;
+  private static final int SHORT_BYTES = SHORT_INTS * Integer.BYTES;
+  private static final int SHORT_BATCH_ROWS = 512;
 
   private final int listLimit;
   private int[] logGroups = IntArrays.EMPTY_ARRAY;
@@ -52,6 +55,12 @@ abstract class GrowingAccumulator<F> implements Accumulator {
 
   /** Merges a stored state, which may be empty. */
   abstract void mergeState(int group, byte[] state, int from, int to);
+
+  /**
+   * Merges the ints of many states of one to three each. Beside each int is its group, or for the
+   * first of a state the group's complement.
+   */
+  abstract void mergeShortStates(int[] groups, int[] stored, int count);
 
   /** Writes ascending entries. */
   abstract void writeList(int[] entries, int from, int to, ByteWriter out);
@@ -131,8 +140,28 @@ abstract class GrowingAccumulator<F> implements Accumulator {
     BytesColumn column = (BytesColumn) state.get(0).plain();
     int[] offsets = column.offsets();
     byte[] data = column.data();
-    for (int i = 0; i < rows.count(); i++) {
-      mergeState(rows.group(i), data, offsets[rows.row(i)], offsets[rows.row(i) + 1]);
+    // A loop over each short state would mispredict its end, so they are laid out flat instead.
+    int[] groups = new int[Math.min(rows.count(), SHORT_BATCH_ROWS) * SHORT_INTS];
+    int[] stored = new int[groups.length];
+    for (int start = 0; start < rows.count(); start += SHORT_BATCH_ROWS) {
+      int count = 0;
+      for (int i = start, end = Math.min(rows.count(), start + SHORT_BATCH_ROWS); i < end; i++) {
+        int group = rows.group(i);
+        int from = offsets[rows.row(i)];
+        int length = offsets[rows.row(i) + 1] - from;
+        if (length > SHORT_BYTES || from > data.length - SHORT_BYTES) {
+          mergeState(group, data, from, from + length);
+        } else {
+          groups[count] = ~group;
+          groups[count + 1] = group;
+          groups[count + 2] = group;
+          stored[count] = Ints.get(data, from);
+          stored[count + 1] = Ints.get(data, from + Integer.BYTES);
+          stored[count + 2] = Ints.get(data, from + 2 * Integer.BYTES);
+          count += length / Integer.BYTES;
+        }
+      }
+      mergeShortStates(groups, stored, count);
     }
   }
 

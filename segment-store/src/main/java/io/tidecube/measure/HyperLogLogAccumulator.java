@@ -60,6 +60,14 @@ final class HyperLogLogAccumulator extends GrowingAccumulator<HyperLogLog> {
   }
 
   @Override
+  void mergeShortStates(int[] groups, int[] gaps, int count) {
+    GapList.restore(groups, gaps, count);
+    for (int i = 0; i < count; i++) {
+      put(groups[i], gaps[i]);
+    }
+  }
+
+  @Override
   HyperLogLog newFullForm() {
     return HyperLogLog.create(precision);
   }

@@ -8,13 +8,12 @@ import io.tidecube.column.Ints;
 import io.tidecube.column.LongColumn;
 import io.tidecube.column.PlainColumn;
 import io.tidecube.kernel.GroupedRows;
-import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
 import java.util.Arrays;
 import java.util.List;
 
 /** Builds a {@link Distribution} per group. An entry is a bucket above a small count. */
-final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap> {
-  private static final int LIST_LIMIT = 256;
+final class PercentileAccumulator extends GrowingAccumulator<BucketCounts> {
+  private static final int LIST_LIMIT = 1024;
   private static final int COUNT_BITS = Integer.SIZE - 1 - Distribution.BUCKET_BITS;
   private static final int MAX_LISTED_COUNT = (1 << COUNT_BITS) - 1;
 
@@ -70,36 +69,58 @@ final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap
     for (int at = from, bucket = Distribution.ONE_BUCKET; at < to; at += Integer.BYTES) {
       int stored = Ints.get(state, at);
       bucket = (bucket + stored) & Distribution.BUCKET_MASK;
-      int count = (stored >>> Distribution.BUCKET_BITS) + 1;
-      if (count <= MAX_LISTED_COUNT) {
-        put(group, entry(bucket, count));
-      } else if (count < Distribution.LONG_COUNT) {
-        fullForm(group).addTo(bucket, count);
-      } else {
-        fullForm(group).addTo(bucket, Ints.pair(state, at + Integer.BYTES));
+      long count = (stored >>> Distribution.BUCKET_BITS) + 1L;
+      if (count == Distribution.LONG_COUNT) {
+        count = Ints.pair(state, at + Integer.BYTES);
         at += Long.BYTES;
       }
+      add(group, bucket, count);
     }
   }
 
   @Override
-  Int2LongOpenHashMap newFullForm() {
-    return new Int2LongOpenHashMap(LIST_LIMIT);
+  void mergeShortStates(int[] groups, int[] stored, int count) {
+    for (int i = 0, bucket = 0; i < count; i++) {
+      int first = groups[i] >> 31;
+      int group = groups[i] ^ first;
+      bucket =
+          ((bucket & ~first) + (Distribution.ONE_BUCKET & first) + stored[i])
+              & Distribution.BUCKET_MASK;
+      long values = (stored[i] >>> Distribution.BUCKET_BITS) + 1L;
+      if (values == Distribution.LONG_COUNT) {
+        values = Integer.toUnsignedLong(stored[i + 1]) | (long) stored[i + 2] << Integer.SIZE;
+        i += 2;
+      }
+      add(group, bucket, values);
+    }
+  }
+
+  private void add(int group, int bucket, long count) {
+    if (count <= MAX_LISTED_COUNT && staysList(group, 1)) {
+      put(group, entry(bucket, (int) count));
+    } else {
+      fullForm(group).add(bucket, count);
+    }
   }
 
   @Override
-  void addTo(Int2LongOpenHashMap full, int entry) {
-    full.addTo(bucket(entry), count(entry));
+  BucketCounts newFullForm() {
+    return new BucketCounts();
   }
 
   @Override
-  void addAll(Int2LongOpenHashMap full, Int2LongOpenHashMap other) {
-    other.forEach(full::addTo);
+  void addTo(BucketCounts full, int entry) {
+    full.add(bucket(entry), count(entry));
   }
 
   @Override
-  long bytesOf(Int2LongOpenHashMap full) {
-    return Math.max(full.size(), LIST_LIMIT) * 24L;
+  void addAll(BucketCounts full, BucketCounts other) {
+    full.addAll(other);
+  }
+
+  @Override
+  long bytesOf(BucketCounts full) {
+    return full.retainedBytes();
   }
 
   @Override
@@ -112,7 +133,7 @@ final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap
   }
 
   @Override
-  void writeFull(Int2LongOpenHashMap full, ByteWriter out) {
+  void writeFull(BucketCounts full, ByteWriter out) {
     finishFull(full).write(out);
   }
 
@@ -124,9 +145,7 @@ final class PercentileAccumulator extends GrowingAccumulator<Int2LongOpenHashMap
   }
 
   @Override
-  Distribution finishFull(Int2LongOpenHashMap full) {
-    int[] buckets = full.keySet().toIntArray();
-    Arrays.sort(buckets);
-    return new Distribution(buckets, Arrays.stream(buckets).mapToLong(full::get).toArray());
+  Distribution finishFull(BucketCounts full) {
+    return full.toDistribution();
   }
 }

@@ -36,7 +36,10 @@ public record Part(
   /** Merging a byte of state takes about a quarter of the time that grouping a row does. */
   private static final int STATE_BYTES_PER_ROW = 4;
 
-  private static final int ROWS_PER_DERIVED_ENTRY = 3;
+  /** A large set of ids merges faster still, but each set costs about a row. */
+  private static final int ID_BYTES_PER_ROW = 16;
+
+  private static final int ROWS_PER_DERIVED_ENTRY = 1;
 
   /** The file's column for one of the cuboid's, or {@link Layout#FILLED}. */
   int storedColumn(int column) {
@@ -61,7 +64,13 @@ public record Part(
     long cost = rows;
     for (Measure measure : need.measures()) {
       Long bytes = measureBytes.apply(measure);
-      cost += bytes == null ? rows * ROWS_PER_DERIVED_ENTRY : bytes / STATE_BYTES_PER_ROW;
+      if (bytes == null) {
+        cost += rows * ROWS_PER_DERIVED_ENTRY;
+      } else if (measure.kind() == Measure.Kind.COUNT_DISTINCT) {
+        cost += rows + bytes / ID_BYTES_PER_ROW;
+      } else {
+        cost += bytes / STATE_BYTES_PER_ROW;
+      }
     }
     return cost;
   }

@@ -14,7 +14,9 @@ import io.tidecube.testing.RandomValues;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.BiConsumer;
@@ -158,6 +160,25 @@ class MeasureTest {
   @MethodSource("numericTypes")
   void percentilesAreWithinOnePercentAndUnchangedByMerging(ColumnType type) {
     samples(type, 3000).forEach(values -> assertPercentiles(type, values));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1", "2"})
+  void aBucketsCountSurvivesAtAnySize(int values) {
+    Measure measure = measure(Kind.PERCENTILE, ColumnType.BIGINT);
+    Accumulator doubling = measure.newAccumulator();
+    doubling.add(
+        List.of(new LongColumn(new long[] {7, -7})),
+        new GroupedRows(Selection.all(values), new int[values], 1));
+    GroupedRows one = new GroupedRows(Selection.all(1), new int[1], 1);
+
+    for (long count = 2; count < 1L << 40; count *= 2) {
+      doubling.merge(doubling.write(one.selection()), one);
+      Map<Integer, Long> counts = new HashMap<>();
+      ((Distribution) doubling.finish(0))
+          .forEach((bucket, each) -> counts.merge(bucket, each, Long::sum));
+      assertThat(counts.values()).containsExactlyElementsOf(Collections.nCopies(values, count));
+    }
   }
 
   @Test

@@ -40,15 +40,20 @@ public final class SegmentMerger {
   private final FileSink sink;
   private final PartReader reader;
   private final long memoryBytes;
-  private final Progress progress;
+  private final Crew crew;
 
   /** The heap needed is about three times {@code memoryBytes}, whatever the size of the inputs. */
   public SegmentMerger(Cube cube, FileSink sink, long memoryBytes, Progress progress) {
+    this(cube, sink, memoryBytes, progress, 1);
+  }
+
+  /** Writes so many parts at a time, each of which needs that much heap. */
+  public SegmentMerger(Cube cube, FileSink sink, long memoryBytes, Progress progress, int threads) {
     this.cube = cube;
     this.sink = sink;
     this.reader = new PartReader(sink.files(), 0);
     this.memoryBytes = memoryBytes;
-    this.progress = progress;
+    this.crew = new Crew(threads, progress);
   }
 
   /**
@@ -98,15 +103,14 @@ public final class SegmentMerger {
     List<Segment> rewritten =
         inputs.stream().filter(input -> !unchanged.containsValue(input)).toList();
     List<Map<Period, PartOutputs.Written>> roots =
-        inputs.get(0).roots().stream()
-            .map(
-                root ->
-                    write(
-                        root.cuboid(),
-                        root.role(),
-                        cheapest(rewritten, root.cuboid()),
-                        changesOnly(periodsFrom)))
-            .toList();
+        crew.map(
+            inputs.get(0).roots(),
+            root ->
+                write(
+                    root.cuboid(),
+                    root.role(),
+                    cheapest(rewritten, root.cuboid()),
+                    changesOnly(periodsFrom)));
 
     List<Segment> outputs = new ArrayList<>();
     eventsByDay.forEach(
@@ -177,25 +181,36 @@ public final class SegmentMerger {
     NavigableMap<Long, Period> whole =
         new TreeMap<>(Map.of(Long.MIN_VALUE, Period.of(Level.LIVE, 0, cube.time().zone())));
     while (!missing.isEmpty()) {
-      Cuboid next = withoutParentAmong(missing);
-      missing.remove(next);
-      List<Part> own = cheapest(List.of(segment.withParts(parts)), next);
-      List<Part> inherited = cheapest(sameEvents, next);
-      List<Part> parents =
-          !inherited.isEmpty() && cost(inherited, next) < cost(own, next) ? inherited : own;
-      parts.add(write(next, Part.Role.DERIVED, parents, whole).values().iterator().next().part());
+      List<Cuboid> ready = withoutParentAmong(missing);
+      missing.removeAll(ready);
+      List<Segment> built = List.of(segment.withParts(parts));
+      parts.addAll(
+          crew.map(
+              ready,
+              next -> {
+                List<Part> own = cheapest(built, next);
+                List<Part> inherited = cheapest(sameEvents, next);
+                List<Part> parents =
+                    !inherited.isEmpty() && cost(inherited, next) < cost(own, next)
+                        ? inherited
+                        : own;
+                return write(next, Part.Role.DERIVED, parents, whole)
+                    .values()
+                    .iterator()
+                    .next()
+                    .part();
+              }));
     }
     parts.removeIf(part -> !wanted.contains(part.cuboid()));
     return segment.withParts(parts);
   }
 
-  private static Cuboid withoutParentAmong(List<Cuboid> cuboids) {
+  private static List<Cuboid> withoutParentAmong(List<Cuboid> cuboids) {
     return cuboids.stream()
         .filter(
             child ->
                 cuboids.stream().noneMatch(parent -> parent.covers(child) && !child.covers(parent)))
-        .findFirst()
-        .orElseThrow();
+        .toList();
   }
 
   private static List<Part> cheapest(List<Segment> segments, Cuboid cuboid) {
@@ -215,7 +230,7 @@ public final class SegmentMerger {
             periodsFrom,
             () -> new PartWriter(sink, cube.time().field().name(), cuboid))) {
       if (!parents.isEmpty()) {
-        new PartMerger(outputs, cube.time().zone(), memoryBytes, progress)
+        new PartMerger(outputs, cube.time().zone(), memoryBytes, crew)
             .merge(parents.stream().map(reader::rowGroups).toList());
       }
       return outputs.finish();

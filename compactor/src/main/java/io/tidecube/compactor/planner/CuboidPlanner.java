@@ -33,6 +33,9 @@ public final class CuboidPlanner {
   /** The fixed cost of a query, in rows. Nothing is gained by reading fewer. */
   private static final double QUERY_OVERHEAD_ROWS = 300;
 
+  /** Until a query is asked, room is better spent on others than on its last millisecond. */
+  private static final double LIKELY_QUERY_OVERHEAD_ROWS = 100_000;
+
   /** A cuboid must speed the whole workload up by about this fraction. */
   private static final double MIN_BENEFIT = 0.004;
 
@@ -47,6 +50,7 @@ public final class CuboidPlanner {
   private final SizeEstimator sizes;
   private final List<Demand> demands = new ArrayList<>();
   private final int askedDemands;
+  private final double likelyOverhead;
   private final Set<Cuboid> incumbents;
 
   /**
@@ -88,6 +92,10 @@ public final class CuboidPlanner {
             demands.add(
                 new Demand(demand.need(), HISTORY_SHARE * Math.sqrt(demand.weight()) / total)));
     askedDemands = demands.size();
+    likelyOverhead =
+        Math.min(
+            LIKELY_QUERY_OVERHEAD_ROWS,
+            QUERY_OVERHEAD_ROWS + sizes.sizeOf(cube.rollups().get(0)).rows() / 100.0);
     double rest = asked.isEmpty() ? 1 : 1 - HISTORY_SHARE;
     LikelyQueries.of(cube)
         .forEach(demand -> demands.add(new Demand(demand.need(), rest * demand.weight())));
@@ -95,7 +103,7 @@ public final class CuboidPlanner {
 
   private CuboidPlan choose() {
     List<Candidate> roots = cube.rollups().stream().map(this::candidate).toList();
-    long rootBytes = roots.stream().mapToLong(root -> root.size.bytes()).sum();
+    long rootBytes = roots.stream().mapToLong(root -> root.size.bytes()).max().orElseThrow();
     long budget =
         cube.cuboids().budget() == 0
             ? 0
@@ -161,7 +169,8 @@ public final class CuboidPlanner {
       Cuboid need = demands.get(demand).need();
       if (cuboid.covers(need)) {
         candidate.demands.add(demand);
-        candidate.costs.add(Math.log(candidate.size.cost(need) + QUERY_OVERHEAD_ROWS));
+        double overhead = demand < askedDemands ? QUERY_OVERHEAD_ROWS : likelyOverhead;
+        candidate.costs.add(Math.log(candidate.size.cost(need) + overhead));
       }
     }
     return candidate;

@@ -8,6 +8,7 @@ import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.TimeLevel;
 import io.tidecube.measure.Measure;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,7 +18,9 @@ import java.util.Set;
 
 /** Stands in for queries that have not been asked yet: a few dimensions, at any level of time. */
 final class LikelyQueries {
-  private static final int MAX_DIMENSIONS = 4;
+  /** The shares of queries that group or filter by no dimension, by one, and so on. */
+  private static final double[] SIZE_SHARES = {0.25, 0.3, 0.25, 0.13, 0.07};
+
   private static final int MAX_SUBSETS_OF_A_SIZE = 48;
   private static final Map<TimeLevel, Double> LEVEL_SHARES =
       Map.of(TimeLevel.MONTH, 0.45, TimeLevel.DAY, 0.4, TimeLevel.HOUR, 0.15);
@@ -33,7 +36,8 @@ final class LikelyQueries {
         .filter(StateSizes::grows)
         .forEach(measure -> families.add(List.of(measure)));
     cube.topNs().forEach(top -> families.add(List.of(top.counter())));
-    int sizes = Math.min(MAX_DIMENSIONS, cube.dimensions().size()) + 1;
+    int sizes = Math.min(SIZE_SHARES.length, cube.dimensions().size() + 1);
+    double allSizes = Arrays.stream(SIZE_SHARES, 0, sizes).sum();
 
     List<Demand> demands = new ArrayList<>();
     for (int size = 0; size < sizes; size++) {
@@ -51,7 +55,11 @@ final class LikelyQueries {
             demands.add(
                 new Demand(
                     need,
-                    share * requireNonNull(LEVEL_SHARES.get(level)) / sizes / subsets.size()));
+                    share
+                        * requireNonNull(LEVEL_SHARES.get(level))
+                        * SIZE_SHARES[size]
+                        / allSizes
+                        / subsets.size()));
           }
         }
       }

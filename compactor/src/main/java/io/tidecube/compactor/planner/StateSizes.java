@@ -4,8 +4,8 @@ import io.tidecube.measure.Measure;
 
 /** Roughly how many stored bytes a measure's state takes in a cell of so many events. */
 final class StateSizes {
-  private static final double PERCENTILE_BUCKETS = 400;
-  private static final double COUNTER_ENTRY_BYTES = 7;
+  private static final double PERCENTILE_BUCKETS = 200;
+  private static final double COUNTER_ENTRY_BYTES = 4.5;
 
   private StateSizes() {}
 

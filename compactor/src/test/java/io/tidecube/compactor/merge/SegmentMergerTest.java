@@ -177,6 +177,6 @@ class SegmentMergerTest {
   }
 
   private SegmentMerger merger(long memoryBytes) {
-    return new SegmentMerger(CUBE, sink(), memoryBytes, Progress.IGNORED);
+    return new SegmentMerger(CUBE, sink(), memoryBytes, Progress.IGNORED, 2);
   }
 }

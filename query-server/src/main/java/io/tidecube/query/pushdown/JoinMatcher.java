@@ -83,7 +83,7 @@ final class JoinMatcher {
           }
         };
     return new Attachment(
-        joined.offset(), width, rows, new Computed(inputs, matcher::matches, null));
+        joined.offset(), width, rows, new Computed(inputs, matcher::matches, null, null));
   }
 
   private int[] matches(@Nullable Object[] row) {

@@ -168,6 +168,7 @@ final class RelationScanner {
             new Computed(
                 CubeRelation.inputs(node).asList(),
                 interpreter.compile(node),
-                relation.plainField(node)));
+                relation.plainField(node),
+                ListedValues.of(node, relation, interpreter)));
   }
 }

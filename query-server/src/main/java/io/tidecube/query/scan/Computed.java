@@ -11,5 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inputs the positions in that row that it reads
  * @param plain the field that it merely names, if so and if that is not the time
+ * @param among what it tests, if it is a condition of that kind
  */
-public record Computed(List<Integer> inputs, Expression expression, @Nullable Field plain) {}
+public record Computed(
+    List<Integer> inputs, Expression expression, @Nullable Field plain, @Nullable Among among) {}

@@ -50,14 +50,28 @@ final class Frame {
 
   /** The positions at which a condition is true. */
   Selection where(Computed condition) {
-    CodedColumn verdicts = evaluate(condition, value -> value != null && (Boolean) value ? 1 : 0);
-    long[] passes = ((LongColumn) verdicts.dictionary()).values();
+    Among among = condition.among();
+    CodedColumn verdicts =
+        among == null
+            ? evaluate(condition, value -> value != null && (Boolean) value ? 0 : 1)
+            : column(among.field());
+    long[] failures =
+        among == null
+            ? ((LongColumn) verdicts.dictionary()).values()
+            : among.failures(verdicts.dictionary());
+    long failing = 0;
+    for (long failure : failures) {
+      failing += failure;
+    }
+    if (failing == 0 || failing == failures.length) {
+      return Selection.all(failing == 0 ? selection.count() : 0);
+    }
     int[] codes = verdicts.codes();
     int[] positions = new int[selection.count()];
     int count = 0;
     for (int position = 0; position < positions.length; position++) {
       positions[count] = position;
-      count += (int) passes[codes[position]];
+      count += 1 - (int) failures[codes[position]];
     }
     return new Selection(positions, count);
   }
@@ -109,7 +123,9 @@ final class Frame {
         scan,
         rows,
         minTime,
-        new Selection(positions.gather(selection.rows()), positions.count()),
+        selection.isAll()
+            ? positions
+            : new Selection(positions.gather(selection.rows()), positions.count()),
         kept);
   }
 

@@ -29,12 +29,15 @@ public final class Groups {
   private final Scan scan;
   private final List<ValueCodes> computedKeys;
   private final long maxBytes;
+  private final int threads;
   private final Grouper grouper;
   private final List<Accumulator> accumulators;
   private final Map<Cuboid, Long> rowsRead = new HashMap<>();
   private List<CodedColumn> keys = List.of();
 
-  Groups(Scan scan, List<ValueCodes> computedKeys, long maxBytes) {
+  /** So many threads share {@code maxBytes}, until one absorbs the others. */
+  Groups(Scan scan, List<ValueCodes> computedKeys, long maxBytes, int threads) {
+    this.threads = threads;
     this.scan = scan;
     this.computedKeys = computedKeys;
     this.maxBytes = maxBytes;
@@ -56,7 +59,7 @@ public final class Groups {
     rowsRead.merge(rows.cuboid(), (long) inRange.count(), Long::sum);
     Frame frame = new Frame(scan, rows, read.minTime(), inRange, List.of()).filter(scan.filters());
     for (Attachment attachment : scan.attachments()) {
-      frame = frame.join(attachment, maxBytes / JOINED_POSITION_BYTES);
+      frame = frame.join(attachment, maxBytes / threads / JOINED_POSITION_BYTES);
     }
     frame = frame.filter(scan.joinedFilters());
     if (frame.selection().count() > 0) {
@@ -108,12 +111,16 @@ public final class Groups {
   }
 
   Groups emptyCopy() {
-    return new Groups(scan, computedKeys, maxBytes);
+    return new Groups(scan, computedKeys, maxBytes, threads);
   }
 
   private void checkMemory() {
+    checkMemory(maxBytes / threads);
+  }
+
+  private void checkMemory(long share) {
     if (grouper.retainedBytes() + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum()
-        > maxBytes) {
+        > share) {
       throw new TidecubeException(
           ErrorCode.LIMIT_EXCEEDED,
           "The query's groups need more than "
@@ -158,7 +165,7 @@ public final class Groups {
       accumulators.get(i).mergeFrom(other.accumulators.get(i), groups);
     }
     other.rowsRead.forEach((cuboid, rows) -> rowsRead.merge(cuboid, rows, Long::sum));
-    checkMemory();
+    checkMemory(maxBytes);
   }
 
   /** Tells each accumulator of the groups for which its filter let no row through. */

@@ -61,7 +61,7 @@ public final class Scanner implements AutoCloseable {
         Math.max(1, Math.min(Math.min(threads, reads.size()), cost / MIN_COST_PER_THREAD));
     Supplier<Groups> work =
         () -> {
-          Groups groups = new Groups(scan, computedKeys, maxBytes / workers);
+          Groups groups = new Groups(scan, computedKeys, maxBytes, (int) workers);
           try {
             for (Read read = remaining.poll(); read != null; read = remaining.poll()) {
               scan.checkCancelled().run();
