@@ -1,5 +1,7 @@
 package io.tidecube.cli;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidecube.backup.Backup;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
@@ -8,10 +10,10 @@ import io.tidecube.verify.Report;
 import io.tidecube.verify.Verifier;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -40,23 +42,27 @@ final class RestoreCommand extends Subcommand {
   @Override
   void run(Terminal terminal) {
     if (replace && repair) {
-      throw new ParameterException(commandLine(), "Give --replace or --repair, not both.");
+      throw misuse("Give --replace or --repair, not both.");
     }
     StoreLocation location =
         store
             .location(commandLine())
-            .orElseThrow(
-                () ->
-                    new ParameterException(
-                        commandLine(), "Name the store with --data or --config."));
+            .orElseThrow(() -> misuse("Name the store with --data or --config."));
     try (Backup backup = new Backup(file)) {
       if (repair) {
         repair(terminal, backup, location);
       } else {
         location.overwrite(catalog -> backup.restore(catalog, replace));
-        terminal.print(
-            "Restored the store as of %s, with %s files. Start its servers afresh: each cube reads on from the backup's offsets."
-                .formatted(backup.manifest().created(), backup.manifest().files().size()));
+        show(
+            terminal,
+            JsonNodeFactory.instance
+                .objectNode()
+                .put("created", backup.manifest().created())
+                .put("files", backup.manifest().files().size()),
+            () ->
+                terminal.print(
+                    "Restored the store as of %s, with %s files. Start its servers afresh: each cube reads on from the backup's offsets."
+                        .formatted(backup.manifest().created(), backup.manifest().files().size())));
       }
     } catch (UncheckedIOException failure) {
       throw new TidecubeException(
@@ -68,20 +74,24 @@ final class RestoreCommand extends Subcommand {
     }
   }
 
-  private static void repair(Terminal terminal, Backup backup, StoreLocation location) {
-    Report report =
-        location.read(
-            catalog -> {
-              backup.repair(catalog).forEach(path -> terminal.print("Put back " + path));
-              return new Verifier(catalog).verify(null, true);
-            });
+  private void repair(Terminal terminal, Backup backup, StoreLocation location) {
+    List<String> repaired = location.read(backup::repair);
+    Report report = location.read(catalog -> new Verifier(catalog).verify(null, true));
+    ObjectNode reply = JsonNodeFactory.instance.objectNode().put("ok", report.ok());
+    repaired.forEach(reply.putArray("repaired")::add);
+    show(
+        terminal,
+        reply,
+        () -> {
+          repaired.forEach(path -> terminal.print("Put back " + path));
+          if (report.ok()) {
+            terminal.print("Every file is whole.");
+          }
+        });
     if (!report.ok()) {
       throw new TidecubeException(
           ErrorCode.CORRUPT_DATA,
-          "Faults that this backup cannot mend: "
-              + report.findings().size()
-              + ". Try another backup, or run tidecube verify for other remedies.");
+          "Some faults remain that this backup cannot mend. Try another backup, or run tidecube verify for other remedies.");
     }
-    terminal.print("Every file is whole.");
   }
 }

@@ -8,22 +8,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.access.Accounts;
 import io.tidecube.access.Role;
 import io.tidecube.client.ApiClient;
-import io.tidecube.cluster.ClusterConfig;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.http.UserJson;
 import io.tidecube.input.InputText;
 import io.tidecube.server.DataFolder;
+import io.tidecube.server.StoreLocation;
 import java.io.Console;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -52,38 +50,17 @@ final class UserCommands {
   /** A command that does the same through a server or on a data folder. */
   abstract static class UserCommand extends ClientCommand {
 
-    @Option(
-        names = "--data",
-        paramLabel = "DIR",
-        order = 99,
-        description = "Work on this data folder, with no server and no credentials.")
-    @Nullable Path data;
-
-    @Option(
-        names = "--config",
-        paramLabel = "FILE",
-        order = 99,
-        description = "Likewise, on the catalog of this cluster.")
-    @Nullable Path config;
+    @Mixin StoreOptions store = new StoreOptions();
 
     JsonNode call(
         Function<ApiClient, JsonNode> throughServer, Function<Accounts, JsonNode> onFolder) {
-      if (Stream.of("--data", "--config", "--server")
-              .filter(commandLine().getParseResult()::hasMatchedOption)
-              .count()
-          > 1) {
-        throw misuse(
-            config == null
-                ? "Give --data or --server, not both."
-                : "Give --config without --data or --server.");
+      StoreLocation location = store.location(commandLine()).orElse(null);
+      if (location instanceof StoreLocation.Cluster cluster) {
+        return DataFolder.withAccounts(cluster.address(), true, onFolder);
       }
-
-      if (config != null) {
-        return DataFolder.withAccounts(ClusterConfig.read(config).store(), true, onFolder);
-      }
-      return data == null
-          ? throughServer.apply(api())
-          : DataFolder.withAccounts(data, this instanceof Add, onFolder);
+      return location instanceof StoreLocation.Folder folder
+          ? DataFolder.withAccounts(folder.data(), this instanceof Add, onFolder)
+          : throughServer.apply(api());
     }
 
     static void print(Terminal terminal, List<JsonNode> users) {

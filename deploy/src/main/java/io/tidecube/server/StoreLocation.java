@@ -41,4 +41,21 @@ public sealed interface StoreLocation {
       }
     }
   }
+
+  /** The store of a cluster. Overwriting it fences the servers that still run. */
+  record Cluster(StoreAddress address) implements StoreLocation {
+    @Override
+    public <T> T read(Function<Catalog, T> work) {
+      try (Catalog catalog = Catalog.open(address)) {
+        return work.apply(catalog);
+      }
+    }
+
+    @Override
+    public void overwrite(Consumer<Catalog> work) {
+      try (Catalog catalog = Catalog.open(address)) {
+        work.accept(catalog);
+      }
+    }
+  }
 }

@@ -6,11 +6,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.catalog.Catalog;
+import io.tidecube.catalog.CatalogAddress;
 import io.tidecube.catalog.StoreAddress;
 import io.tidecube.parquet.StoredFile;
 import io.tidecube.segment.Segment;
 import io.tidecube.server.Server;
 import io.tidecube.testing.SampleStore;
+import io.tidecube.testing.TestPostgres;
 import io.tidecube.testing.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -150,6 +152,28 @@ class OperationsTest {
     assertThat(run("restore", zip, "--data", data, "--repair").succeeded())
         .contains(segment, lookup);
     run("verify", "--data", data).succeeded();
+  }
+
+  @Test
+  void aSingleServerMovesToAClusterThroughABackup() throws IOException {
+    CatalogAddress.Postgres database = TestPostgres.newCatalog();
+    Path config =
+        Files.writeString(
+            folder.resolve("cluster.yaml"),
+            """
+            catalog: {url: "%s", user: %s, password: "${env:TIDECUBE_TEST_SECRET}"}
+            files: {url: files}
+            kafka: {brokers: "%s"}
+            """
+                .formatted(database.url(), database.user(), TestServer.shared().kafka()));
+    Path data = SampleStore.copyTo(folder.resolve("data"));
+    run("backup", folder.resolve("one.zip"), "--data", data).succeeded();
+    assertThat(run("restore", folder.resolve("one.zip"), "--config", config, "--json").succeeded())
+        .startsWith("{\"created\":");
+    assertThat(run("verify", "--config", config).succeeded())
+        .contains(SampleStore.CUBE)
+        .isEqualTo(run("verify", "--data", data).succeeded());
+    run("backup", folder.resolve("two.zip"), "--config", config).succeeded();
   }
 
   @Test
