@@ -84,6 +84,30 @@ class LauncherTest {
     assertThat(Files.readAllLines(folder.resolve("a jdk/bin/java.dumps"))).hasSize(1);
   }
 
+  @Test
+  void buildsTheJobJarOnlyForACluster() throws Exception {
+    Files.writeString(
+        Files.createDirectories(checkout.resolve("flink-jobs/target")).resolve("tidecube-job.jar"),
+        "job");
+    Path jar = checkout.toRealPath().resolve("target/launcher/flink/tidecube-job.jar");
+    output(start("serve"));
+    assertThat(jar).doesNotExist();
+    assertThat(output(start("serve", "--config", "c.yaml"))).contains("-Dtidecube.job.jar=" + jar);
+    output(start("serve", "--config", "c.yaml"));
+    assertThat(jar).hasContent("job");
+    assertThat(builds()).isEqualTo(2);
+  }
+
+  @Test
+  void buildsNothingInADistribution() throws Exception {
+    Files.createFile(Files.createDirectories(checkout.resolve("lib")).resolve("tidecube.jar"));
+    Path root = checkout.toRealPath();
+    assertThat(output(start("serve", "--config", "c.yaml")))
+        .contains(root + "/lib/*", "-Dtidecube.job.jar=" + root + "/flink/tidecube-job.jar");
+    assertThat(checkout.resolve("builds")).doesNotExist();
+    assertThat(checkout.resolve("target")).doesNotExist();
+  }
+
   private int builds() throws IOException {
     return Files.readAllLines(checkout.resolve("builds")).size();
   }
@@ -93,6 +117,7 @@ class LauncherTest {
         new ProcessBuilder(Stream.concat(Stream.of(link.toString()), Stream.of(args)).toList());
     command.environment().keySet().removeIf(name -> name.startsWith("TIDECUBE_"));
     command.environment().put("JAVA_HOME", folder.resolve("a jdk").toString());
+    command.environment().put("XDG_CACHE_HOME", folder.resolve("cache").toString());
     return command.start();
   }
 

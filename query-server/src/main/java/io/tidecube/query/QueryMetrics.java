@@ -3,8 +3,12 @@ package io.tidecube.query;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import io.tidecube.error.ErrorCode;
+import io.tidecube.error.TidecubeException;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,7 @@ final class QueryMetrics {
   private final Timer cached;
   private final Timer failed;
   private final Counter rowsScanned;
+  private final Map<ErrorCode, Counter> faults = new EnumMap<>(ErrorCode.class);
   private final Duration slow;
 
   QueryMetrics(MeterRegistry meters, Duration slow, Map<?, ?> running) {
@@ -31,6 +36,15 @@ final class QueryMetrics {
         Counter.builder("tidecube.query.rows.scanned")
             .description("Stored rows that queries read")
             .register(meters);
+    for (ErrorCode code :
+        List.of(ErrorCode.CORRUPT_DATA, ErrorCode.UNAVAILABLE, ErrorCode.INTERNAL)) {
+      faults.put(
+          code,
+          Counter.builder("tidecube.query.faults")
+              .description("Queries that failed through no mistake of their own")
+              .tag("code", code.name().toLowerCase(Locale.ROOT))
+              .register(meters));
+    }
     meters.gaugeMapSize("tidecube.query.running", List.of(), running);
   }
 
@@ -43,6 +57,14 @@ final class QueryMetrics {
                 .mapToObj(Duration::ofMillis)
                 .toArray(Duration[]::new))
         .register(meters);
+  }
+
+  void failedWith(RuntimeException failure) {
+    Counter counter =
+        faults.get(failure instanceof TidecubeException known ? known.code() : ErrorCode.INTERNAL);
+    if (counter != null) {
+      counter.increment();
+    }
   }
 
   /** Takes null for a query that failed. */

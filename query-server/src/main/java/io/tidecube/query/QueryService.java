@@ -119,6 +119,9 @@ public final class QueryService implements AutoCloseable {
     try {
       result = answer(execution);
       return result;
+    } catch (RuntimeException failure) {
+      metrics.failedWith(failure);
+      throw failure;
     } finally {
       running.remove(id);
       metrics.ended(execution, result);
