@@ -75,18 +75,18 @@ function describe(plan) {
 
 const pause = (context, { name }) => call("POST", `cubes/${name}/pause`);
 
+/** The server names its accept-gap option when it has stopped over records that Kafka lost. */
 async function resume({ signal }, { name, error }) {
-  const gap = /accept.gap/.test(error ?? "");
-  const question = { title: `Resume ${name} with a gap?`, action: "Accept the gap", danger: true };
-  if (
-    gap &&
-    !(await ask(
+  let answer = new FormData();
+  if (/accept.gap/.test(error ?? "")) {
+    const accept = h("input", { type: "checkbox", name: "gap" });
+    answer = await ask(
       signal,
-      question,
+      { title: `Resume ${name}`, action: "Resume now" },
       h("p", error),
-      h("p", "The gap stays on record, and queries warn of it."),
-    ))
-  )
-    return;
-  await call("POST", `cubes/${name}/resume`, { body: { accept_gap: gap } });
+      h("label.inline", accept, "Go on without the lost records. Queries will warn of the gap."),
+    );
+  }
+  if (answer)
+    await call("POST", `cubes/${name}/resume`, { body: { accept_gap: answer.has("gap") } });
 }

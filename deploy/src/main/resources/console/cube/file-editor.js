@@ -44,7 +44,8 @@ export function fileEditor({ user, signal }, { name, saved, onApplied }) {
     );
     if (signal.aborted || text !== editor.getValue()) return;
     markError(editor, error);
-    patch(verdict, error ? failure(error) : describe(outcome));
+    const retry = error?.passing && h("button", { onclick: check }, "Try again");
+    patch(verdict, error ? failure(error, retry) : describe(outcome));
     verdict.classList.remove("stale");
     apply.disabled = !outcome || outcome.change === "unchanged";
   }
@@ -80,7 +81,7 @@ export function fileEditor({ user, signal }, { name, saved, onApplied }) {
     language: "yaml",
     label: "Cube file",
     value,
-    minLines: 18,
+    minLines: 12,
     maxLines: 60,
   }).then(
     (made) => {

@@ -10,19 +10,19 @@ import { stateBadge } from "./status.js";
 export function jobsCard({ watch, signal }, name) {
   const body = h("div.jobs", loading());
   const cancel = (job) => attempt(() => call("POST", `jobs/${job.id}/cancel`).then(refresh));
+  const what = (job) => [
+    h("b", capital(job.kind)),
+    !name && ` ${job.cube}`,
+    h("small", ` · ${ago(job.created, watch.now)}`),
+    job.error && h("small.reason", job.error.message),
+  ];
   const columns = [
-    {
-      title: "Job",
-      wide: true,
-      cell: (job) => [h("b", capital(job.kind)), job.error && h("small.reason", job.error.message)],
-    },
-    ...(name ? [] : [{ title: "Cube", cell: (job) => job.cube }]),
+    { title: "Job", wide: true, cell: what },
     { title: "State", cell: (job) => stateBadge(job.state) },
     {
       title: "Progress",
       cell: (job) => (job.ended ? took(job) : progress(job, () => cancel(job))),
     },
-    { title: "Started", number: true, cell: (job) => ago(job.created, watch.now) },
   ];
 
   function draw(reply) {

@@ -166,6 +166,7 @@ export function timelineCard({ watch, signal }, name) {
     take,
     (error) => watch.error || patch(message, failure(error)),
   );
+  addEventListener("resize", () => reply && draw(), { signal });
   const range = choices("Range", RANGES, "0", (value) => {
     days = Number(value);
     if (reply) draw();

@@ -7,7 +7,8 @@ export const refusals = new EventTarget();
 class ApiError extends Error {
   constructor(code, message) {
     super(message);
-    this.code = code;
+    /** Whether the same call may work later. */
+    this.passing = code === "unreachable" || code === "unavailable";
   }
 }
 

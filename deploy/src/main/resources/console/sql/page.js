@@ -86,7 +86,7 @@ export function sqlPage(context) {
     if (editor) markError(editor, sql === editor.getValue() ? error : null);
     if (answer) result.show(answer, refreshed);
     // A mistake in the query would only be made again, but an outage may pass.
-    if (answer || error.code === "unreachable" || error.code === "unavailable") scheduleRefresh();
+    if (answer || error.passing) scheduleRefresh();
     if (!refreshed) history.add(sql, answer ? plural(answer.rows.length, "row") : "failed");
   }
 

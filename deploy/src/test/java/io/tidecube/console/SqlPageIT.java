@@ -70,6 +70,14 @@ class SqlPageIT {
     assertNoMarkup();
   }
 
+  @Test
+  void notEvenALibraryCouldParseTextAsMarkup() {
+    browser.editorText();
+    browser.script("document.querySelector('h1').innerHTML = arguments[0]", MARKUP);
+    browser.seeExactly("h1", MARKUP);
+    assertNoMarkup();
+  }
+
   private static void assertNoMarkup() {
     assertThat(browser.script("return document.querySelector('main img, #injected')")).isNull();
   }
