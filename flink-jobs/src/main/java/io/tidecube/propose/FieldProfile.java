@@ -2,6 +2,7 @@ package io.tidecube.propose;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.hash.Hashing;
 import io.tidecube.column.ColumnType;
 import java.time.format.DateTimeFormatter;
@@ -13,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,6 +27,13 @@ final class FieldProfile {
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(0|[1-9]\\d*)(?:\\.(\\d+))?([eE][-+]?\\d+)?");
   private static final Pattern COMMA_NUMBER = Pattern.compile("[-+]?\\d[\\d.,]*");
+
+  /** A number as a spreadsheet shows it: with a currency, in groups, or negative in brackets. */
+  private static final Pattern DRESSED_NUMBER =
+      Pattern.compile(
+          "[-−(]?\\p{Sc}?\\h?(0|[1-9]\\d*+)([\\h']\\d{3})*+([.,]\\d++)?\\h?[\\p{Sc}%)-]?");
+
+  private static final int EXAMPLE_LETTERS = 30;
   private static final Pattern ISO =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:\\d\\d.{0,25})?");
   private static final Pattern TIME_NAME =
@@ -63,6 +72,8 @@ final class FieldProfile {
   private long booleans;
   private long numbers;
   private long commaNumbers;
+  private long dressedNumbers;
+  private String firstText = "";
   private long dates;
   private long instants;
   private int digits;
@@ -103,6 +114,9 @@ final class FieldProfile {
     } else if (ISO.matcher(text).matches()) {
       dates += text.length() == 10 ? 1 : 0;
       instants++;
+    } else {
+      dressedNumbers += DRESSED_NUMBER.matcher(text).matches() ? 1 : 0;
+      firstText = firstText.isEmpty() ? text : firstText;
     }
     patterns.removeIf(pattern -> !fits(text, pattern));
   }
@@ -149,6 +163,16 @@ final class FieldProfile {
       return dates == instants ? ColumnType.DATE : ColumnType.TIMESTAMP;
     }
     return nearlyAll(booleans) ? ColumnType.BOOLEAN : ColumnType.VARCHAR;
+  }
+
+  /** Where most values are numbers or times and yet the type is text, one that is in the way. */
+  Optional<String> spoiler() {
+    boolean mostlyTyped = 2 * Math.max(numbers + dressedNumbers, instants) > values - nullWords;
+    return type().equals(ColumnType.VARCHAR) && mostlyTyped && !firstText.isEmpty()
+        ? Optional.of(
+            Ascii.truncate(firstText, EXAMPLE_LETTERS, "...")
+                .replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?"))
+        : Optional.empty();
   }
 
   /** How many values, such as NA, do not fit {@link #type}. */

@@ -125,6 +125,9 @@ public final class Proposal {
       lines.add(
           "  grain: minute  # the finest time that queries can tell apart; a coarser one stores less");
       lines.add("  zone: UTC  # where days begin, and the zone of times that have no offset");
+    } else {
+      lines.add(
+          "# No column looks like a time throughout, so this cube has none and takes only files.");
     }
     lines.add("columns:");
     names.forEach(
@@ -216,6 +219,7 @@ public final class Proposal {
       settings.add("on_error: set_null");
       note += "; " + field.misfits() + " that are not of this type will be NULL";
     }
+    note += field.spoiler().map(value -> "; text only because of values like " + value).orElse("");
     String type = field.type().toString();
     return Optional.of(
         "  "

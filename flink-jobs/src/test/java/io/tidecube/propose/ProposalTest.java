@@ -124,6 +124,20 @@ class ProposalTest {
             "sum(drive_time)", "sum(parcels)", "sum(fee_per_day)", "sum(deposit)", "sum(stars)");
   }
 
+  @Test
+  void saysWhatKeepsAColumnFromBeingANumberOrTheTime() {
+    String file =
+        propose(
+                List.of(
+                    "{\"ts\": \"2024-01-02\", \"price\": \"$1.50\", \"zip\": \"01234\"}",
+                    "{\"ts\": \"2024-01-03\", \"price\": \"$2\", \"zip\": \"04321\"}",
+                    "{\"ts\": \"Total\\nkeep_raw: 1d\", \"price\": \"$3.50\"}"))
+            .write("t", null, null);
+    assertThat(file)
+        .contains("No column looks like a time", "like Total?keep_raw: 1d\n", "like $1.50\n")
+        .doesNotContain("like 01234");
+  }
+
   private static Proposal propose(List<String> events) {
     Proposal proposal = new Proposal(false);
     events.forEach(event -> proposal.add(event.getBytes(UTF_8)));
