@@ -11,7 +11,6 @@ import io.tidecube.input.ExpectedColumn;
 import io.tidecube.input.InputOptions;
 import io.tidecube.input.InputText;
 import io.tidecube.kafka.ClientSettings;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,11 +56,7 @@ final class ProduceCommand extends ClientCommand {
       description = "Send to these brokers, and do not ask a server for its brokers and cubes.")
   @Nullable String kafka;
 
-  @Option(
-      names = "--kafka-config",
-      paramLabel = "FILE",
-      description = "Kafka client properties, such as SASL and TLS. $${env:NAME} is a variable.")
-  @Nullable Path kafkaConfig;
+  @Mixin KafkaConfigOption kafkaConfig = new KafkaConfigOption();
 
   @Override
   void run(Terminal terminal) {
@@ -89,7 +84,7 @@ final class ProduceCommand extends ClientCommand {
         new EventSender(
             ClientSettings.read(
                 kafka == null ? api().get("server").path("kafka").asText() : kafka,
-                kafkaConfig,
+                kafkaConfig.file,
                 System.getenv()),
             topic);
     try (sender) {

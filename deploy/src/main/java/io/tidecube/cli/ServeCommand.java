@@ -2,8 +2,6 @@ package io.tidecube.cli;
 
 import io.tidecube.access.Tls;
 import io.tidecube.cluster.ClusterConfig;
-import io.tidecube.error.ErrorCode;
-import io.tidecube.error.TidecubeException;
 import io.tidecube.http.ServerRole;
 import io.tidecube.server.Exposure;
 import io.tidecube.server.Server;
@@ -52,12 +50,7 @@ final class ServeCommand extends ServerCommand {
       description = "Use these brokers, separated by commas, and embed none.")
   @Nullable String kafka;
 
-  @Option(
-      names = "--kafka-config",
-      paramLabel = "FILE",
-      order = 14,
-      description = "Kafka client properties, such as SASL and TLS. $${env:NAME} is a variable.")
-  @Nullable Path kafkaConfig;
+  @Mixin KafkaConfigOption kafkaConfig = new KafkaConfigOption();
 
   @Option(
       names = "--bind",
@@ -102,23 +95,19 @@ final class ServeCommand extends ServerCommand {
     Predicate<String> given = commandLine().getParseResult()::hasMatchedOption;
     if (config == null) {
       if (given.test("--roles")) {
-        throw new TidecubeException(
-            ErrorCode.INVALID_VALUE, "--roles is for a cluster. Name its file with --config.");
+        throw misuse("--roles is for a cluster. Name its file with --config.");
       }
       return null;
     }
     if (Stream.of("--kafka", "--kafka-config", "--kafka-port").anyMatch(given)) {
-      throw new TidecubeException(
-          ErrorCode.INVALID_VALUE,
-          "A cluster's config file names its Kafka. Remove the --kafka options.");
+      throw misuse("A cluster's config file names its Kafka. Remove the --kafka options.");
     }
     return new ServerOptions.Member(ClusterConfig.read(config), Set.copyOf(roles));
   }
 
   private Exposure exposure() {
     if ((certificate == null) != (key == null)) {
-      throw new TidecubeException(
-          ErrorCode.INVALID_VALUE, "Give both --tls-cert and --tls-key, or neither.");
+      throw misuse("Give both --tls-cert and --tls-key, or neither.");
     }
     return new Exposure(
         bind, certificate == null || key == null ? null : Tls.context(certificate, key));
@@ -135,7 +124,7 @@ final class ServeCommand extends ServerCommand {
                 pgPort,
                 kafkaPort,
                 kafka,
-                kafkaConfig,
+                kafkaConfig.file,
                 exposure,
                 limits.limits(),
                 member()),
