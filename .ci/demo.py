@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Runs the demo in a terminal, as a new user would, and fails on any warning.
+"""Runs the demo in a terminal, as a new user would, and fails on any warning or stray log line.
 
     .ci/demo.py PATH/bin/tidecube
 
@@ -18,7 +18,7 @@ import tempfile
 import time
 
 START_SECONDS = 900  # A checkout is built first.
-ALARMING = re.compile(r"warn|error|exception|slf4j|^\s+at ", re.IGNORECASE | re.MULTILINE)
+ALARMING = re.compile(r"warn|error|exception|slf4j|^\s+at | INFO (?!Server - Stopped)", re.IGNORECASE | re.MULTILINE)
 
 
 class Command:
