@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -14,11 +15,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +69,8 @@ public final class Child implements AutoCloseable {
   /** Returns at once. Does nothing if the program runs. */
   public synchronized Child start() {
     if (!isAlive()) {
-      List<String> words = new ArrayList<>(List.of("setpriv", "--pdeathsig", "KILL"));
+      // Linux shares the CPU out by session, and a server normally has its own.
+      List<String> words = new ArrayList<>(List.of("setsid", "setpriv", "--pdeathsig", "KILL"));
       words.addAll(command.get());
       ProcessBuilder builder =
           new ProcessBuilder(words)
@@ -121,6 +126,38 @@ public final class Child implements AutoCloseable {
   public boolean isAlive() {
     Process current = process;
     return current != null && current.isAlive();
+  }
+
+  /** Whether it has the TCP connection between two ports. */
+  public boolean isConnected(int from, int to) {
+    File[] open = new File("/proc/" + pid() + "/fd").listFiles();
+    try {
+      List<String> table = new ArrayList<>();
+      for (String family : List.of("/proc/net/tcp", "/proc/net/tcp6")) {
+        table.addAll(
+            Files.exists(Path.of(family)) ? Files.readAllLines(Path.of(family)) : List.of());
+      }
+      Set<String> sockets =
+          table.stream()
+              .map(line -> line.strip().split(" +"))
+              .filter(
+                  row ->
+                      row[1].endsWith(":%04X".formatted(from))
+                          && row[2].endsWith(":%04X".formatted(to)))
+              .map(row -> "socket:[" + row[9] + "]")
+              .collect(Collectors.toSet());
+      return open != null && Stream.of(open).map(Child::targetOf).anyMatch(sockets::contains);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private static String targetOf(File descriptor) {
+    try {
+      return Files.readSymbolicLink(descriptor.toPath()).toString();
+    } catch (IOException closedMeanwhile) {
+      return "";
+    }
   }
 
   /** Sends SIGSTOP. */

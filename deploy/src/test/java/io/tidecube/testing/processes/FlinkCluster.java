@@ -20,6 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.util.FileUtils;
 
 /**
@@ -70,13 +71,14 @@ public final class FlinkCluster implements AutoCloseable {
   private final Map<String, String> ids = new ConcurrentHashMap<>();
   private final Path logs;
   private final Path home;
+  private final List<Path> lib;
   private final Map<String, String> overrides;
   private final Child jobManager;
   private final List<Child> taskManagers;
 
   /** Returns at once: see {@link #awaitReady}. */
   public FlinkCluster(Path folder, int taskManagers) {
-    this(folder, folder.resolve("flink"), taskManagers, Map.of(), Map.of());
+    this(folder, folder.resolve("flink"), taskManagers, Map.of(), Map.of(), List.of());
   }
 
   /**
@@ -85,13 +87,16 @@ public final class FlinkCluster implements AutoCloseable {
    * @param home the folder for all that Flink stores
    * @param overrides Flink's settings
    * @param environment variables of every process, such as {@link S3Process#environment}
+   * @param lib more jars for its class path
    */
   public FlinkCluster(
       Path logs,
       Path home,
       int taskManagers,
       Map<String, String> overrides,
-      Map<String, String> environment) {
+      Map<String, String> environment,
+      List<Path> lib) {
+    this.lib = lib;
     this.logs = logs;
     this.home = home.toAbsolutePath();
     this.overrides = overrides;
@@ -149,8 +154,10 @@ public final class FlinkCluster implements AutoCloseable {
       throw new UncheckedIOException(failure);
     }
     List<Path> jars =
-        Jvm.classPath().stream()
-            .filter(jar -> DISTRIBUTION.matcher(jar.getFileName().toString()).matches())
+        Stream.concat(
+                lib.stream(),
+                Jvm.classPath().stream()
+                    .filter(jar -> DISTRIBUTION.matcher(jar.getFileName().toString()).matches()))
             .toList();
     return Jvm.command(jars, 768, own.resolve("tmp"), main, "--configDir", own.toString());
   }

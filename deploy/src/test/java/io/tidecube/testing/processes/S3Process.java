@@ -90,6 +90,10 @@ public final class S3Process implements AutoCloseable {
     return this;
   }
 
+  public int port() {
+    return port;
+  }
+
   /** http://HOST:PORT, for path-style requests. */
   public String endpoint() {
     return "http://" + Loopback.HOST + ":" + port;

@@ -1,0 +1,111 @@
+package io.tidecube.faults;
+
+import io.tidecube.broker.Loopback;
+import io.tidecube.testing.processes.Ports;
+import java.io.IOException;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A TCP proxy on loopback whose connections can all be cut. */
+class TcpProxy implements AutoCloseable {
+  private final ServerSocket listener;
+  private final int target;
+  private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final AtomicInteger refused = new AtomicInteger();
+  private volatile boolean cut;
+
+  TcpProxy(int target) throws IOException {
+    this.target = target;
+    listener = new ServerSocket(Ports.free(), 200, Loopback.ADDRESS);
+    threads.execute(this::accept);
+  }
+
+  int port() {
+    return listener.getLocalPort();
+  }
+
+  /** Breaks every connection, and each new one. */
+  void cut() {
+    refused.set(0);
+    cut = true;
+    sockets.forEach(this::drop);
+  }
+
+  /** The connections that were tried since the cut. */
+  int refused() {
+    return refused.get();
+  }
+
+  void mend() {
+    cut = false;
+  }
+
+  interface Pump {
+    void run() throws IOException;
+  }
+
+  /** The two directions of one connection. Both end when either does. */
+  List<Pump> pumps(Socket client, Socket server) {
+    return List.of(
+        () -> client.getInputStream().transferTo(server.getOutputStream()),
+        () -> server.getInputStream().transferTo(client.getOutputStream()));
+  }
+
+  private void accept() {
+    while (!listener.isClosed()) {
+      try {
+        connect(listener.accept());
+      } catch (IOException closed) {
+        return;
+      }
+    }
+  }
+
+  private void connect(Socket client) {
+    sockets.add(client);
+    try {
+      if (cut) {
+        throw new IOException("The proxy is cut");
+      }
+      Socket server = new Socket(Loopback.ADDRESS, target);
+      sockets.add(server);
+      client.setTcpNoDelay(true);
+      server.setTcpNoDelay(true);
+      for (Pump pump : pumps(client, server)) {
+        threads.execute(() -> run(pump, client, server));
+      }
+    } catch (IOException down) {
+      refused.incrementAndGet();
+      drop(client);
+    }
+  }
+
+  @SuppressWarnings("EmptyCatch") // Broken connections are what the suite is for.
+  private void run(Pump pump, Socket client, Socket server) {
+    try (client;
+        server) {
+      pump.run();
+    } catch (IOException broken) {
+      // Both ends see it closed.
+    }
+    sockets.removeAll(List.of(client, server));
+  }
+
+  private void drop(Socket socket) {
+    run(() -> {}, socket, socket);
+  }
+
+  @Override
+  public void close() throws IOException {
+    listener.close();
+    cut();
+    threads.shutdownNow();
+  }
+}
