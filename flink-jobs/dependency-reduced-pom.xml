@@ -40,6 +40,9 @@
                         <exclude>META-INF/*.RSA</exclude>
                         <exclude>META-INF/*.DSA</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>
+                        <exclude>org/apache/hadoop/hdfs/**</exclude>
+                        <exclude>org/apache/hadoop/yarn/**</exclude>
+                        <exclude>org/apache/hadoop/mapreduce/v2/**</exclude>
                         <exclude>META-INF/services/java.sql.Driver</exclude>
                       </excludes>
                     </filter>

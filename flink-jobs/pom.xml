@@ -116,6 +116,10 @@
                         <exclude>META-INF/*.RSA</exclude>
                         <exclude>META-INF/*.DSA</exclude>
                         <exclude>META-INF/MANIFEST.MF</exclude>
+                        <!-- Parquet's reader refers to none of these, and the jar is sent with every job. -->
+                        <exclude>org/apache/hadoop/hdfs/**</exclude>
+                        <exclude>org/apache/hadoop/yarn/**</exclude>
+                        <exclude>org/apache/hadoop/mapreduce/v2/**</exclude>
                         <!-- A driver that the JVM finds by itself would outlive its job. -->
                         <exclude>META-INF/services/java.sql.Driver</exclude>
                       </excludes>
