@@ -7,17 +7,14 @@ import io.tidecube.catalog.StoreAddress;
 import io.tidecube.kafka.Brokers;
 import io.tidecube.kafka.KafkaAddress;
 import java.io.Serializable;
-import java.sql.Driver;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.execution.Environment;
-import org.apache.flink.util.UserCodeClassLoader;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.Driver;
 
 /**
  * What all the tasks that work on one store share within a class loader. The first to need it opens
@@ -25,7 +22,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobServices implements AutoCloseable {
   /** All that a job carries of its surroundings. It holds no secret. */
-  public record Address(StoreAddress store, KafkaAddress kafka) implements Serializable {}
+  public record Address(StoreAddress store, KafkaAddress kafka) implements Serializable {
+    public Address {
+      if (LOADED_FOR_ONE_JOB) {
+        deregisterDriver();
+      }
+    }
+  }
 
   private static final Map<Address, JobServices> OPEN = new HashMap<>();
 
@@ -66,15 +69,11 @@ public final class JobServices implements AutoCloseable {
   }
 
   static JobServices open(Address address, Environment task) {
-    return open(
-        address, task.getTaskManagerInfo().getConfiguration(), task.getUserCodeClassLoader());
+    return open(address, task.getTaskManagerInfo().getConfiguration());
   }
 
   /** The services for one task, which must close them exactly once. */
-  static JobServices open(Address address, Configuration taskManager, UserCodeClassLoader loader) {
-    if (LOADED_FOR_ONE_JOB) {
-      loader.registerReleaseHookIfAbsent("tidecube-jdbc", JobServices::deregisterDrivers);
-    }
+  static JobServices open(Address address, Configuration taskManager) {
     synchronized (OPEN) {
       JobServices services =
           OPEN.computeIfAbsent(
@@ -93,17 +92,18 @@ public final class JobServices implements AutoCloseable {
     return Runtime.getRuntime().maxMemory() / Math.max(4, 2L * jobs);
   }
 
-  /** A driver that stays registered keeps its class loader alive. Listing them may load more. */
-  private static void deregisterDrivers() {
-    Collections.list(DriverManager.getDrivers()).clear();
-    for (Driver driver : Collections.list(DriverManager.getDrivers())) {
-      try {
-        if (driver.getClass().getClassLoader() == JobServices.class.getClassLoader()) {
-          DriverManager.deregisterDriver(driver);
-        }
-      } catch (SQLException failure) {
-        throw new IllegalStateException(failure);
+  /**
+   * PostgreSQL's driver registers itself with the JVM once an address has been read, even in a
+   * JobManager. That would keep every job's class loader alive, and the catalog calls the driver
+   * directly.
+   */
+  private static synchronized void deregisterDriver() {
+    try {
+      if (Driver.isRegistered()) {
+        Driver.deregister();
       }
+    } catch (SQLException failure) {
+      throw new IllegalStateException(failure);
     }
   }
 

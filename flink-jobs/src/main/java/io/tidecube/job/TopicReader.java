@@ -27,8 +27,7 @@ final class TopicReader
   TopicReader(StreamJob job, SourceReaderContext context) {
     this(
         job,
-        JobServices.open(
-            job.address(), context.getConfiguration(), context.getUserCodeClassLoader()),
+        JobServices.open(job.address(), context.getConfiguration()),
         new Emitter(context),
         context);
   }
