@@ -39,11 +39,14 @@ final class DemoCommand extends ServerCommand {
             demo::stop,
             () -> FileUtils.deleteQuietly(folder.toFile()));
     ApiClient api = new ApiClient(server.url());
-    demo.start(api, server.kafka(), doing -> terminal.say(doing + "..."));
+    terminal.say("Loading the history...");
+    demo.start(api, server.kafka());
     for (Demo.Question question : json ? List.<Demo.Question>of() : Demo.QUESTIONS) {
       terminal.print("\n-- " + question.title() + "\n" + question.sql() + ";\n");
       ResultFormat.TABLE.print(terminal, api.post("sql", Map.of("sql", question.sql())));
     }
+    terminal.say("\nCompacting the history into months, weeks and days...");
+    demo.compact(api);
     demo.awaitStream(api);
     show(terminal, addresses(server), () -> terminal.print(invitation(server)));
     awaitExit(terminal);

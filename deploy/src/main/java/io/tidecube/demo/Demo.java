@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
@@ -118,10 +117,9 @@ public final class Demo {
             });
   }
 
-  /** Returns once the history is in months, weeks and days, and events are being sent. */
-  public void start(ApiClient api, String brokers, Consumer<String> doing) {
+  /** Returns once the history can be queried, and events are being sent. */
+  public void start(ApiClient api, String brokers) {
     api.apply(CUBE);
-    doing.accept("Loading the shop's history");
     api.upload(
         "cubes/shop/backfill?name=history.jsonl&wait=true",
         "application/octet-stream",
@@ -129,7 +127,10 @@ public final class Demo {
     Thread stream = new Thread(() -> stream(brokers), "demo-stream");
     stream.setDaemon(true);
     stream.start();
-    doing.accept("Compacting it");
+  }
+
+  /** Returns once the history is in months, weeks and days. */
+  public void compact(ApiClient api) {
     compact(api, "month", LocalDate.EPOCH, weeksFrom);
     compact(api, "week", weeksFrom, daysFrom);
     compact(api, "day", daysFrom, LocalDate.ofInstant(sale, ZoneOffset.UTC));

@@ -297,7 +297,8 @@ class AccessControlTest {
     assertThat(client(operator, "user", "add", "di").failed()).contains("8 to 1024");
     assertThat(client(operator, "user", "list", "--data", "x").failedWith(Tidecube.MISUSED))
         .contains("not both");
-    assertThat(run(Map.of(), "", "user").failedWith(Tidecube.MISUSED)).contains("subcommand");
+    assertThat(run(Map.of(), "", "user").failedWith(Tidecube.MISUSED))
+        .contains("Name one of these: list, add");
     Path none = folder.resolve("none");
     assertThat(run(Map.of(), "", "user", "list", "--data", none.toString()).failed())
         .contains("not a server's data folder");
@@ -316,7 +317,8 @@ class AccessControlTest {
                       "--pg-port=0",
                       "--kafka-port=0",
                       mistake.get(0))
-                  .failed())
+                  .failedWith(
+                      mistake.get(0).startsWith("--tls") ? Tidecube.MISUSED : Tidecube.FAILED))
           .contains(mistake.get(1));
     }
     assertThat(none).doesNotExist();

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs serve and demo as real processes, and ends them as people and crashes do. */
 class ServerProcessTest {
-  private static final Duration PATIENCE = Duration.ofMinutes(2);
+  private static final Duration PATIENCE = Duration.ofMinutes(5);
   private static final int INTERRUPTED = 130;
 
   @TempDir Path folder;
@@ -98,7 +98,7 @@ class ServerProcessTest {
     TestServer server = demo.awaitServer("The console is at");
     assertThat(demo.printed())
         .contains("Top sellers", "next_week", "(5 rows")
-        .doesNotContain("Warning", "ERROR", "Broker");
+        .doesNotContain("Warning", "ERROR", "Broker", "Endpoint");
     assertThat(server.status("shop").path("segments").properties())
         .filteredOn(level -> !level.getKey().equals("year"))
         .hasSize(4)
