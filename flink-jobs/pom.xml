@@ -98,6 +98,7 @@
                 </goals>
                 <configuration>
                   <outputFile>${project.build.directory}/tidecube-job.jar</outputFile>
+                  <createDependencyReducedPom>false</createDependencyReducedPom>
                   <artifactSet>
                     <excludes>
                       <exclude>org.apache.flink:*</exclude>

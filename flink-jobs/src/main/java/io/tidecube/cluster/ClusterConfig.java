@@ -91,7 +91,7 @@ public record ClusterConfig(
     } catch (IOException failure) {
       throw new TidecubeException(
           ErrorCode.INVALID_VALUE,
-          "Cannot read %s (%s). Check --config."
+          "Cannot read the config file %s (%s). Check its path."
               .formatted(file, failure.getClass().getSimpleName()),
           failure);
     }

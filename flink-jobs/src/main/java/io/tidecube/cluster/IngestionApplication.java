@@ -9,11 +9,9 @@ import io.tidecube.flink.ApplicationCluster;
 import io.tidecube.ingestion.Election;
 import io.tidecube.ingestion.Ingestion;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The main class of a Flink application cluster. In the JobManager, it does for some cubes'
@@ -22,19 +20,17 @@ import java.util.Set;
 public final class IngestionApplication {
   private IngestionApplication() {}
 
-  /** Takes {@code --config FILE}, and {@code --cube NAME} for each cube, or none for all. */
+  /**
+   * Takes the config file, and then the cubes' names, or none for all. It has no options, since
+   * Flink's entry point would take {@code --config} for its own {@code --configDir}.
+   */
   public static void main(String[] arguments) throws InterruptedException {
-    Map<String, List<String>> options = new HashMap<>();
-    for (int i = 0; i + 1 < arguments.length; i += 2) {
-      options.computeIfAbsent(arguments[i], unused -> new ArrayList<>()).add(arguments[i + 1]);
-    }
-    List<String> files = options.getOrDefault("--config", List.of());
-    List<String> names = options.getOrDefault("--cube", List.of());
-    if (files.size() != 1 || 2 * (1 + names.size()) != arguments.length) {
+    if (arguments.length == 0 || Stream.of(arguments).anyMatch(word -> word.startsWith("-"))) {
       throw new TidecubeException(
-          ErrorCode.INVALID_REQUEST, "The arguments are: --config FILE [--cube NAME]...");
+          ErrorCode.INVALID_REQUEST, "The arguments are: CONFIG_FILE [CUBE]...");
     }
-    ClusterConfig config = ClusterConfig.read(Path.of(files.get(0)));
+    List<String> names = Stream.of(arguments).skip(1).toList();
+    ClusterConfig config = ClusterConfig.read(Path.of(arguments[0]));
     ApplicationCluster flink = new ApplicationCluster();
     try (Catalog catalog = Catalog.open(config.store());
         Election election =

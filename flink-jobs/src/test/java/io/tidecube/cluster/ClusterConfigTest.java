@@ -126,6 +126,6 @@ class ClusterConfigTest {
     assertThatThrownBy(() -> parse("")).hasMessageContaining("It needs catalog, files and kafka");
     assertThatThrownBy(() -> parse("files: {url: x}")).hasMessageContaining("jdbc:postgresql://");
     assertThatThrownBy(() -> ClusterConfig.read(folder.resolve("none")))
-        .hasMessageContaining("Check --config");
+        .hasMessageContaining("Cannot read the config file");
   }
 }
