@@ -354,17 +354,6 @@
       </build>
     </profile>
     <profile>
-      <!-- bin/tidecube builds with this. -->
-      <id>launcher</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <profile>
       <!-- flink-jobs builds the job jar, and the tests that need it run. Use it with package or verify. -->
       <id>job-jar</id>
       <build>
