@@ -46,6 +46,7 @@ final class Feed implements AutoCloseable {
   private int generation;
   private int users = 100;
   private boolean flowing;
+  private boolean regularsOnly;
 
   Feed(String brokers, Oracle oracle, long seed, Consumer<Throwable> onFailure) {
     this.brokers = brokers;
@@ -154,14 +155,14 @@ final class Feed implements AutoCloseable {
         .toList();
   }
 
-  /** New users keep coming, so the dictionary is written all the time. */
+  
   private Event event(String lane, int number, long millis, String session) {
     return new Event(
         lane,
         number,
         millis,
         random.nextInt(Oracle.COUNTRIES),
-        random.nextInt(5) == 0 ? users++ : random.nextInt(users),
+        nextUser(),
         random.nextInt(1 + random.nextInt(Oracle.ITEMS)),
         random.nextInt(-500, 20_000),
         session);
@@ -172,6 +173,19 @@ final class Feed implements AutoCloseable {
     byte[] bytes = new byte[characters / 4 * 3];
     random.nextBytes(bytes);
     return Base64.getEncoder().encodeToString(bytes);
+  }
+
+  /** New users keep coming, so the dictionary is written all the time. */
+  private int nextUser() {
+    if (regularsOnly) {
+      return random.nextInt(10);
+    }
+    return random.nextInt(5) == 0 ? users++ : random.nextInt(users);
+  }
+
+  /** While it is set, the dictionary gets no new value. */
+  synchronized void regularsOnly(boolean only) {
+    regularsOnly = only;
   }
 
   private String usualSession() {

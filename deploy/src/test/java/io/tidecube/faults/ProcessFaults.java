@@ -92,6 +92,10 @@ final class ProcessFaults {
    */
   static String zombieWriter(Trial trial) throws Exception {
     CatalogProxy proxy = trial.cluster.catalogProxy;
+    // So that the next write is of segments and offsets, and not of the dictionary.
+    trial.feed.regularsOnly(true);
+    trial.settle();
+    trial.feed.start();
     Trap trap = proxy.holdCommit(Write.STREAM);
     Child zombie = trial.heldBy(trap);
     boolean holdsLock = trial.random.nextInt(3) == 0;
@@ -102,6 +106,7 @@ final class ProcessFaults {
       trial.heldBy(trap);
     }
     zombie.pause();
+    trial.feed.regularsOnly(false);
     String replaced = trial.awaitWriterAfter(trial.cluster.epoch());
     trap.release();
     zombie.resume();
