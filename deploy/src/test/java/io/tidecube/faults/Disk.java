@@ -16,6 +16,11 @@ import java.util.stream.Stream;
 final class Disk implements AutoCloseable {
   private static final String SIZE = "size=4g";
 
+  /** As the process's own user, since even root may lack the right. The process may have ended. */
+  private static final String LIMIT =
+      "setpriv --reuid $(stat -c %u /proc/$0) --regid $(stat -c %g /proc/$0) --keep-groups"
+          + " prlimit --pid=$0 --fsize=$1: || true";
+
   private final Path folder;
   private final boolean mounted;
 
@@ -71,14 +76,7 @@ final class Disk implements AutoCloseable {
     for (Child user : users) {
       ProcessHandle.of(user.pid()).stream()
           .flatMap(parent -> Stream.concat(Stream.of(parent), parent.descendants()))
-          .forEach(
-              process ->
-                  Child.run(
-                      "bash",
-                      "-c",
-                      "prlimit --pid=$0 --fsize=$1: || true",
-                      String.valueOf(process.pid()),
-                      bytes));
+          .forEach(process -> Child.run("bash", "-c", LIMIT, String.valueOf(process.pid()), bytes));
     }
   }
 

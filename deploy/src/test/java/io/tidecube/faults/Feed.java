@@ -155,7 +155,6 @@ final class Feed implements AutoCloseable {
         .toList();
   }
 
-  
   private Event event(String lane, int number, long millis, String session) {
     return new Event(
         lane,

@@ -14,12 +14,15 @@ import io.tidecube.catalog.Gap;
 import io.tidecube.catalog.RecordCounts;
 import io.tidecube.catalog.Reject;
 import io.tidecube.catalog.StoreAddress;
+import io.tidecube.catalog.StreamCommit;
 import io.tidecube.flink.EmbeddedFlink;
 import io.tidecube.ingestion.IngestionStatus.State;
 import io.tidecube.job.JobServices;
 import io.tidecube.kafka.KafkaAddress;
 import io.tidecube.testing.FlakyStore;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -30,8 +33,10 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -56,6 +61,9 @@ class IngestionTest {
   private static final long MEMORY_BYTES = 1 << 20;
   private static final MeterRegistry METERS = new SimpleMeterRegistry();
   private static final AtomicInteger TESTS = new AtomicInteger();
+
+  /** Runs once, just before the next writer fences the last. */
+  private static final AtomicReference<Runnable> BEFORE_FENCING = new AtomicReference<>();
 
   @TempDir static Path folder;
   private static EmbeddedBroker broker;
@@ -87,9 +95,23 @@ class IngestionTest {
                 StoreAddress.local(folder.resolve("store")), new KafkaAddress(broker.address())),
             new EmbeddedFlink(folder.resolve("flink"), parallelism),
             parallelism,
-            new Leadership.Sole(catalog),
+            hooked(new Leadership.Sole(catalog)),
             MEMORY_BYTES);
     ingestion = Ingestion.start(catalog, settings, METERS);
+  }
+
+  private static Leadership hooked(Leadership real) {
+    InvocationHandler calls =
+        (proxy, method, arguments) -> {
+          if (method.getName().equals("startWriter")) {
+            Optional.ofNullable(BEFORE_FENCING.getAndSet(null)).ifPresent(Runnable::run);
+            return real.startWriter((String) arguments[0]);
+          }
+          return method.invoke(real, arguments);
+        };
+    return (Leadership)
+        Proxy.newProxyInstance(
+            Leadership.class.getClassLoader(), new Class<?>[] {Leadership.class}, calls);
   }
 
   @AfterEach
@@ -145,6 +167,26 @@ class IngestionTest {
                 snapshot().state().mode() == CubeState.Mode.FAILED
                     && status.state() == State.FAILED)
         .error();
+  }
+
+  @Test
+  void aLastCommitOfThePreviousWriterIsNotTakenForAGap() throws Exception {
+    begin(1);
+    BEFORE_FENCING.set(
+        () -> {
+          feed.sendUncounted(producer, 1, 5);
+          var read = Map.of(0, new StreamCommit.Range(100, 105));
+          catalog
+              .commits()
+              .commit(
+                  catalog.cubes().startWriter(snapshot().uuid()),
+                  new StreamCommit(read, new RecordCounts(0, 0, 0, 5, 0), List.of(), List.of(), 0));
+        });
+    catalog.cubes().startWriter(snapshot().uuid());
+    await().atMost(Duration.ofSeconds(60)).until(() -> snapshot().counts().filtered() == 5);
+
+    sendAndCheck(1, 100);
+    assertThat(snapshot().progress().gaps()).isEmpty();
   }
 
   private double restarts() {

@@ -179,15 +179,17 @@ final class CubeRunner {
     if (waits && !awaitsLatest(latest)) {
       return;
     }
+    // The last writer may still be committing. Only once it is fenced do the offsets stand still,
+    // so that a log which ends below them has really been cut back.
+    Writer.Ingestion writer = startWriter();
+    CubeSnapshot cube = catalog.findByUuid(writer.cubeUuid()).orElse(latest);
     List<StartPlan.Log> logs;
     try {
-      logs = logsOf(found);
+      logs = logsOf(found, cube);
     } catch (RuntimeException failure) {
       unreachable(failure);
       return;
     }
-    Writer.Ingestion writer = startWriter();
-    CubeSnapshot cube = catalog.findByUuid(writer.cubeUuid()).orElse(latest);
     StartPlan plan =
         StartPlan.of(
             writer.cube().source().start(),
@@ -233,7 +235,7 @@ final class CubeRunner {
     return writer;
   }
 
-  private List<StartPlan.Log> logsOf(Topic found) {
+  private List<StartPlan.Log> logsOf(Topic found, CubeSnapshot cube) {
     List<Long> starts = brokers.offsets(found, Mark.START, BROKER_LIMIT);
     List<Long> stable = brokers.offsets(found, Mark.STABLE_END, BROKER_LIMIT);
     List<Long> ends = brokers.offsets(found, Mark.END, BROKER_LIMIT);
@@ -244,14 +246,14 @@ final class CubeRunner {
                     starts.get(partition),
                     stable.get(partition),
                     ends.get(partition),
-                    cutBackTo(found, partition)))
+                    cutBackTo(found, cube, partition)))
         .toList();
   }
 
   /** A job fails by itself on a log that was cut back, so only then is it worth asking where. */
-  private OptionalLong cutBackTo(Topic found, int partition) {
-    StreamProgress progress = latest.progress();
-    boolean suspect = trouble != null || latest.state().gapAccepted();
+  private OptionalLong cutBackTo(Topic found, CubeSnapshot cube, int partition) {
+    StreamProgress progress = cube.progress();
+    boolean suspect = trouble != null || cube.state().gapAccepted();
     return suspect && found.id().equals(progress.topicId()) && progress.leaderEpoch(partition) >= 0
         ? brokers.cutBackTo(
             new TopicPartition(found.name(), partition),
