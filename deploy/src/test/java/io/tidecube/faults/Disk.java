@@ -38,6 +38,10 @@ final class Disk implements AutoCloseable {
     }
   }
 
+  boolean isMounted() {
+    return mounted;
+  }
+
   Path folder() {
     return folder;
   }

@@ -62,7 +62,14 @@ final class StorageFaults {
   }
 
   static String fillStoreDisk(Trial trial) throws Exception {
-    return fill(trial, trial.cluster.storeDisk, List.of(trial.cluster.s3.process()));
+    Child s3 = trial.cluster.s3.process();
+    String effect = fill(trial, trial.cluster.storeDisk, List.of(s3));
+    if (!trial.cluster.storeDisk.isMounted()) {
+      // The limit has also hit SeaweedFS's database of names, which needs a restart after that.
+      s3.kill();
+      s3.start().awaitReady();
+    }
+    return effect;
   }
 
   /** PostgreSQL stops if it cannot write its log, and is then started again. */

@@ -43,7 +43,10 @@ public final class S3Process implements AutoCloseable {
 
   public S3Process(Path logs, Path home) {
     Path data = home.toAbsolutePath();
+    // Its database of names takes no more writes once one has failed, so it is not with the data.
+    Path names = logs.toAbsolutePath().resolve("s3-names");
     try {
+      Files.createDirectories(names);
       Files.writeString(Files.createDirectories(data).resolve("identities.json"), IDENTITIES);
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
@@ -59,6 +62,7 @@ public final class S3Process implements AutoCloseable {
       words.add("-" + option + ".grpc=" + newPort());
     }
     words.add("-s3.port.grpc=" + newPort());
+    words.add("-master.dir=" + names);
     words.add("-s3.config=" + data.resolve("identities.json"));
     process = new Child("s3", logs, () -> words, this::isReady).start();
   }
