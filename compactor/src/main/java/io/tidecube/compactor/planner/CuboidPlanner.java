@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * query or pair of queries are candidates, so the lattice is never listed.
  */
 public final class CuboidPlanner {
-  static final long MIN_BUDGET_BYTES = 64_000_000;
+  static final long MIN_BUDGET_BYTES = 64 << 20;
   static final int MAX_CUBOIDS = 32;
   private static final double HISTORY_SHARE = 0.9;
   private static final int MAX_PAIRED_NEEDS = 24;
@@ -112,24 +112,27 @@ public final class CuboidPlanner {
     // Each cuboid also costs a file in every segment and a pass in every merge.
     double overheadBytes = (double) Math.min(budget, rootBytes) / MAX_CUBOIDS;
     List<Candidate> chosen = new ArrayList<>();
-    while (chosen.size() < MAX_CUBOIDS) {
-      long room = budget - chosen.stream().mapToLong(candidate -> candidate.size.bytes()).sum();
-      double[] costs = bestCosts(roots, chosen);
-      Candidate best = null;
-      double bestRatio = 0;
-      for (Candidate candidate : candidates) {
-        double benefit = benefit(candidate, costs);
-        double ratio = benefit / (candidate.size.bytes() + overheadBytes);
-        if (candidate.size.bytes() < room && benefit >= MIN_BENEFIT && ratio > bestRatio) {
-          best = candidate;
-          bestRatio = ratio;
+    // A large cuboid that a real query needs must not find its room taken by small guesses.
+    for (int served : List.of(askedDemands, demands.size())) {
+      while (chosen.size() < MAX_CUBOIDS) {
+        long room = budget - chosen.stream().mapToLong(candidate -> candidate.size.bytes()).sum();
+        double[] costs = bestCosts(roots, chosen);
+        Candidate best = null;
+        double bestRatio = 0;
+        for (Candidate candidate : candidates) {
+          double benefit = benefit(candidate, costs, served);
+          double ratio = benefit / (candidate.size.bytes() + overheadBytes);
+          if (candidate.size.bytes() < room && benefit >= MIN_BENEFIT && ratio > bestRatio) {
+            best = candidate;
+            bestRatio = ratio;
+          }
         }
+        if (best == null) {
+          break;
+        }
+        chosen.add(best);
+        dropOutdone(roots, chosen);
       }
-      if (best == null) {
-        break;
-      }
-      chosen.add(best);
-      dropOutdone(roots, chosen);
     }
     chosen.sort(Comparator.comparingLong(candidate -> -candidate.size.bytes()));
     double[] costs = bestCosts(roots, chosen);
@@ -188,9 +191,10 @@ public final class CuboidPlanner {
     return costs;
   }
 
-  private double benefit(Candidate candidate, double[] costs) {
+  /** To so many of the first demands. */
+  private double benefit(Candidate candidate, double[] costs, int served) {
     double benefit = 0;
-    for (int i = 0; i < candidate.demands.size(); i++) {
+    for (int i = 0; i < candidate.demands.size() && candidate.demands.getInt(i) < served; i++) {
       int demand = candidate.demands.getInt(i);
       benefit +=
           demands.get(demand).weight() * Math.max(0, costs[demand] - candidate.costs.getDouble(i));
@@ -204,7 +208,7 @@ public final class CuboidPlanner {
   private void dropOutdone(List<Candidate> roots, List<Candidate> chosen) {
     for (int i = chosen.size() - 2; i >= 0; i--) {
       Candidate candidate = chosen.remove(i);
-      if (benefit(candidate, bestCosts(roots, chosen)) >= MIN_BENEFIT / 2) {
+      if (benefit(candidate, bestCosts(roots, chosen), demands.size()) >= MIN_BENEFIT / 2) {
         chosen.add(i, candidate);
       }
     }

@@ -29,7 +29,7 @@ final class StateSizes {
                 distinctValues,
                 Math.min(events, distinctValues * Math.log1p(2 * events / distinctValues) / 2));
         yield Math.min(
-            distinctValues / Byte.SIZE, ids * (log2(distinctValues / ids) + 3) / Byte.SIZE);
+            distinctValues / Byte.SIZE, ids * (log2(distinctValues / ids) + 1.5) / Byte.SIZE);
       }
       case APPROX_COUNT_DISTINCT ->
           Math.min(events * Integer.BYTES, (1 << measure.parameter()) * 0.6);
