@@ -116,6 +116,23 @@ class QueryServiceTest {
   }
 
   @Test
+  void arithmeticOnRawEventsKeepsItsScaleAndSurvivesOverflow(@TempDir Path other) {
+    String cube =
+        "{name: t, time: {column: ts, grain: hour}, columns: {i: integer, b: bigint, d: 'decimal(9,2)'}, keep_raw: forever}";
+    try (TestStore raw = new TestStore(other, cube)) {
+      Object[] twice = {NOON, 2_000_000_000L, Long.MIN_VALUE, new BigDecimal("0.50")};
+      raw.cube.commit(List.of(twice, twice, new Object[] {NOON, 1L, 1L, null}));
+
+      assertThat(raw.rows("SELECT SUM(d * d + i), AVG(i - 1 + d) = 1999999999.5, SUM(b) FROM t"))
+          .isEqualTo("[[4000000000.5000, true, -18446744073709551615]]");
+      assertThat(raw.rows("SELECT SUM(b * d) FROM t")).isEqualTo("[[-9223372036854775808.00]]");
+      assertThat(raw.rows("SELECT SUM(i + i) FROM t WHERE d IS NULL")).isEqualTo("[[2]]");
+      assertThatThrownBy(() -> raw.query("SELECT SUM(i + i) FROM t"))
+          .hasMessageContaining("integer out of range");
+    }
+  }
+
+  @Test
   void multiplesOfAColumnComeFromItsSum() {
     store.cube.commit(List.of(sale("a", "10.50"), sale("a", "2.25"), sale("b", null)));
     assertThat(

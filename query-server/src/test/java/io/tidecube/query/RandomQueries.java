@@ -118,6 +118,10 @@ final class RandomQueries {
           "SELECT item, COUNT(DISTINCT u), AVG(m1) FROM events WHERE {c} GROUP BY 1",
           "SELECT * FROM events WHERE m1 < 0 AND d1 = 5 AND {c}",
           "SELECT m0, m1, ts FROM events WHERE {c} ORDER BY 1 DESC, 2, 3 LIMIT 9",
+          "SELECT d0, SUM(1.5 * m0 * d1 + 1), SUM(d1 - 2 * d1) FROM events WHERE u IS NOT NULL GROUP BY 1",
+          "SELECT item, m0 FROM events WHERE {c} ORDER BY 1 NULLS FIRST, 2 LIMIT 5 OFFSET 1",
+          "SELECT d1, SUM(m0), COUNT(m0), MIN(m1), MAX(m0) FROM events WHERE u IS NOT NULL GROUP BY 1",
+          "SELECT u, SUM(m0) FROM events WHERE {c} GROUP BY 1 ORDER BY 2 DESC NULLS LAST, 1 LIMIT 3",
           "SELECT d0, n, low FROM (SELECT d0, COUNT(DISTINCT u) AS n FROM events GROUP BY 1) a JOIN (SELECT d0, MIN(m1) AS low FROM events WHERE {c} GROUP BY 1) b USING (d0)");
 
   private final Random random;

@@ -48,10 +48,16 @@ public interface CuboidRows {
     return IntStream.range(first, first + measure.state().size()).mapToObj(this::column).toList();
   }
 
-  /** Merges rows into an accumulator of any measure that the cuboid provides. */
+  /**
+   * Merges rows into an accumulator of any measure that the cuboid provides, or if it counts
+   * events, of the count, sum, least or greatest of a key that is held as a long.
+   */
   default void mergeInto(Accumulator accumulator, Measure measure, GroupedRows rows) {
     if (cuboid().measures().contains(measure)) {
       accumulator.merge(state(measure), rows);
+    } else if (!measure.counter()) {
+      Column events = state(Measure.COUNT_ALL).get(0);
+      KeyStates.merge(accumulator, measure, key(measure.inputs().get(0)), events, rows);
     } else {
       List<Column> key = measure.counterKey().stream().map(this::key).toList();
       ((TopNAccumulator) accumulator).addTotals(key, state(measure.counterTotal()), rows);

@@ -15,7 +15,6 @@ import io.tidecube.measure.Accumulator;
 import io.tidecube.measure.Measure;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -52,27 +51,16 @@ public final class Rollup {
   public void merge(CuboidRows source, Selection selection) {
     CodedColumn time = source.time();
     if (source.cuboid().level() != cuboid.level()) {
-      time = floored(time);
+      time =
+          new CodedColumn(
+              time.size(),
+              time.codes(),
+              cuboid.level().floor((LongColumn) time.dictionary(), zone));
     }
     GroupedRows rows = group(time, source::key, selection);
     for (int i = 0; i < accumulators.size(); i++) {
       source.mergeInto(accumulators.get(i), cuboid.measures().get(i), rows);
     }
-  }
-
-  private CodedColumn floored(CodedColumn time) {
-    long[] entries =
-        Arrays.copyOf(((LongColumn) time.dictionary()).values(), time.dictionary().size());
-    long start = 0;
-    long end = 0;
-    for (int entry = 0; entry < entries.length; entry++) {
-      if (entries[entry] < start || entries[entry] >= end) {
-        start = cuboid.level().floor(entries[entry], zone);
-        end = cuboid.level().next(start, zone);
-      }
-      entries[entry] = start;
-    }
-    return new CodedColumn(time.size(), time.codes(), new LongColumn(entries));
   }
 
   private GroupedRows group(Column time, Function<Field, Column> keys, Selection rows) {

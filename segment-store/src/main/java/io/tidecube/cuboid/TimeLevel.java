@@ -1,10 +1,12 @@
 package io.tidecube.cuboid;
 
 import io.tidecube.column.ColumnType;
+import io.tidecube.column.LongColumn;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.Arrays;
 import java.util.Locale;
 
 /**
@@ -43,6 +45,21 @@ public enum TimeLevel {
     long start = time - Math.floorMod(time + offset(instant, zone), micros);
     ZoneOffsetTransition change = zone.getRules().previousTransition(instant.plusNanos(1));
     return change == null ? start : Math.max(start, ColumnType.micros(change.getInstant()));
+  }
+
+  /** The same for many times, of which neighbours mostly share a bucket. */
+  public LongColumn floor(LongColumn times, ZoneId zone) {
+    long[] floors = Arrays.copyOf(times.values(), times.size());
+    long start = 0;
+    long end = 0;
+    for (int i = 0; i < floors.length; i++) {
+      if (floors[i] < start || floors[i] >= end) {
+        start = floor(floors[i], zone);
+        end = next(start, zone);
+      }
+      floors[i] = start;
+    }
+    return new LongColumn(floors);
   }
 
   /** The start of the bucket after the one that holds a time. */

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -43,8 +44,19 @@ final class CubeAggregate {
   private final List<Recipe> recipes = new ArrayList<>();
   private final Map<List<RexNode>, List<Placed>> termsBySplits = new LinkedHashMap<>();
 
+  private @Nullable LeadingGroups leaders;
+
   CubeAggregate(
       Aggregate aggregate, CubeRelation relation, CubeAccess access, Interpreter interpreter) {
+    this(aggregate, relation, access, interpreter, false);
+  }
+
+  private CubeAggregate(
+      Aggregate aggregate,
+      CubeRelation relation,
+      CubeAccess access,
+      Interpreter interpreter,
+      boolean inLongs) {
     this.aggregate = aggregate;
     this.relation = relation;
     scanner = new RelationScanner(relation, access, interpreter);
@@ -52,7 +64,7 @@ final class CubeAggregate {
     for (AggregateCall call : aggregate.getAggCallList()) {
       if (!Aggregation.isGrouping(call)) {
         Recipes cookbook = new Recipes(relation, aggregate, call, interpreter);
-        Recipe recipe = cookbook.recipe();
+        Recipe recipe = cookbook.recipe(inLongs);
         recipe
             .terms()
             .forEach(
@@ -73,6 +85,27 @@ final class CubeAggregate {
 
   List<Object[]> rows() {
     return rows(List.of());
+  }
+
+  /** Arithmetic is tried in longs, and done again by SQL's own rules if they overflow. */
+  static List<Object[]> fromRaw(
+      Aggregate aggregate,
+      CubeRelation relation,
+      @Nullable LeadingGroups wanted,
+      CubeAccess access,
+      Interpreter interpreter) {
+    try {
+      return new CubeAggregate(aggregate, relation.fromRaw(), access, interpreter, true)
+          .rowsOf(wanted);
+    } catch (ArithmeticException overflow) {
+      return new CubeAggregate(aggregate, relation.fromRaw(), access, interpreter).rowsOf(wanted);
+    }
+  }
+
+  /** At least the rows of these groups, or all for null. */
+  List<Object[]> rowsOf(@Nullable LeadingGroups wanted) {
+    leaders = termsBySplits.keySet().equals(Set.of(List.<RexNode>of())) ? wanted : null;
+    return rows();
   }
 
   /** Takes more rows of the aggregate's input, in which all of the cube's columns are NULL. */
@@ -118,9 +151,15 @@ final class CubeAggregate {
     Consumer<Groups> feed =
         groups -> {
           @Nullable Object[] results = new Object[tallies.size()];
+          int total = leaders == null ? -1 : tallies.indexOf(new Tally(leaders.total(), null));
+          IntPredicate needed =
+              (leaders == null || total < 0) ? number -> true : leaders.among(groups, total);
           for (int number = 0; number < groups.size(); number++) {
             if (number % 1024 == 0) {
               access.checkCancelled().run();
+            }
+            if (!needed.test(number)) {
+              continue;
             }
             Group group = groupOf.apply(groups.keys(number, 0, keys.size()));
             @Nullable Object[] splitValues =
@@ -186,7 +225,7 @@ final class CubeAggregate {
   }
 
   private static Stream<Tally> tallies(Term term) {
-    return term.measures().stream().map(measure -> new Tally(measure, term.filter()));
+    return term.measures().stream().map(measure -> new Tally(measure, term.filter(), term.input()));
   }
 
   private Group newGroup(@Nullable Object[] keys) {

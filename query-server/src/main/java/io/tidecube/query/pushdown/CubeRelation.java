@@ -7,6 +7,7 @@ import io.tidecube.error.TidecubeException;
 import io.tidecube.measure.Measure;
 import io.tidecube.sql.SqlTable;
 import io.tidecube.sql.function.ScalarFunction;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -130,8 +131,19 @@ record CubeRelation(
     return raw ? cube.columns() : cube.dimensions();
   }
 
+  /** Raw events store only their count, from which the scan works the others out. */
   List<Measure> measures() {
-    return raw ? List.of(Measure.COUNT_ALL) : cube.measures();
+    if (!raw) {
+      return cube.measures();
+    }
+    List<Measure> measures = new ArrayList<>(List.of(Measure.COUNT_ALL));
+    for (Field field : cube.columns()) {
+      if (field.type().numeric() && !field.type().heldAsBytes()) {
+        Stream.of(Measure.Kind.COUNT, Measure.Kind.SUM, Measure.Kind.MIN, Measure.Kind.MAX)
+            .forEach(kind -> measures.add(Measure.of(kind, field)));
+      }
+    }
+    return measures;
   }
 
   private CubeRelation where(RexNode condition) {

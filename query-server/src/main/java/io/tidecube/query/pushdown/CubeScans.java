@@ -1,10 +1,14 @@
 package io.tidecube.query.pushdown;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.sql.Expression;
 import io.tidecube.sql.function.Calls;
 import io.tidecube.sql.run.Interpreter;
 import io.tidecube.sql.run.Scans;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -32,7 +36,7 @@ public final class CubeScans implements Scans {
       return limit == null ? null : limited(sort.getInput(), limit, interpreter);
     }
     if (node instanceof Aggregate aggregate) {
-      return aggregated(aggregate, interpreter);
+      return aggregated(aggregate, null, interpreter);
     }
     CubeRelation relation = CubeRelation.of(node);
     if (relation == null) {
@@ -47,7 +51,8 @@ public final class CubeScans implements Scans {
     return access.lookups().indexOf(node, keys);
   }
 
-  private @Nullable List<Object[]> aggregated(Aggregate aggregate, Interpreter interpreter) {
+  private @Nullable List<Object[]> aggregated(
+      Aggregate aggregate, @Nullable LeadingGroups leaders, Interpreter interpreter) {
     CubeRelation relation = CubeRelation.of(aggregate.getInput());
     if (relation == null) {
       PaddedJoin join = PaddedJoin.of(aggregate.getInput());
@@ -59,17 +64,20 @@ public final class CubeScans implements Scans {
         () ->
             counters != null && counters.isTheOnlyWay()
                 ? counters.everyRow()
-                : rolledUp(aggregate, relation, interpreter),
-        () -> new CubeAggregate(aggregate, relation.fromRaw(), access, interpreter).rows());
+                : rolledUp(aggregate, relation, leaders, interpreter),
+        () -> CubeAggregate.fromRaw(aggregate, relation, leaders, access, interpreter));
   }
 
   /**
    * Joins see the lookups' current rows where they can, and otherwise the cube's lookup columns.
    */
   private List<Object[]> rolledUp(
-      Aggregate aggregate, CubeRelation relation, Interpreter interpreter) {
+      Aggregate aggregate,
+      CubeRelation relation,
+      @Nullable LeadingGroups leaders,
+      Interpreter interpreter) {
     try {
-      return new CubeAggregate(aggregate, relation, access, interpreter).rows();
+      return new CubeAggregate(aggregate, relation, access, interpreter).rowsOf(leaders);
     } catch (TidecubeException refusal) {
       CubeRelation flat =
           refusal.code() == ErrorCode.CANNOT_ANSWER
@@ -127,9 +135,24 @@ public final class CubeScans implements Scans {
     }
     CounterQuery counters = CounterQuery.of(aggregate, relation, access, interpreter);
     List<RexNode> sorted = columns;
-    return counters == null
-        ? null
-        : CubeScans.<@Nullable List<Object[]>>orFromRaw(
-            relation, () -> counters.leadingRows(limit, sorted), () -> null);
+    List<Object[]> counted =
+        counters == null
+            ? null
+            : CubeScans.<@Nullable List<Object[]>>orFromRaw(
+                relation, () -> counters.leadingRows(limit, sorted), () -> null);
+    if (counted != null) {
+      return counted;
+    }
+    LeadingGroups leaders = LeadingGroups.of(limit, columns, aggregate, relation, interpreter);
+    if (leaders == null) {
+      return null;
+    }
+    List<Expression> projection = columns.stream().map(interpreter::compile).toList();
+    List<Object[]> rows = new ArrayList<>();
+    for (Object[] row : requireNonNull(aggregated(aggregate, leaders, interpreter))) {
+      access.checkCancelled().run();
+      rows.add(projection.stream().map(column -> column.evaluate(row)).toArray());
+    }
+    return limit.apply(rows, row -> row);
   }
 }

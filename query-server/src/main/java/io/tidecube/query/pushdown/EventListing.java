@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.measure.Measure;
+import io.tidecube.query.scan.Leading;
 import io.tidecube.sql.function.Calls;
 import io.tidecube.sql.run.Interpreter;
 import io.tidecube.sql.value.ValueOrder;
@@ -17,6 +18,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rex.RexInputRef;
 import org.jspecify.annotations.Nullable;
 
 /** Lists a relation's rows one for each event, which the cube knows as keys with a count. */
@@ -50,6 +53,17 @@ final class EventListing {
   List<Object[]> first(Limited limit) {
     Limited leading = new Limited(limit.order(), 0, limit.end());
     Comparator<Object[]> order = ValueOrder.rows(limit.order());
+    RelFieldCollation first = limit.order().isEmpty() ? null : limit.order().get(0);
+    if (first != null
+        && relation.columns().get(first.getFieldIndex()) instanceof RexInputRef input
+        && input.getIndex() < relation.fields().size()) {
+      scanner.keepOnly(
+          new Leading(
+              relation.fields().get(input.getIndex()),
+              first.direction.isDescending(),
+              first.nullDirection == RelFieldCollation.NullDirection.FIRST,
+              limit.end()));
+    }
 
     list(
         limit.end(),

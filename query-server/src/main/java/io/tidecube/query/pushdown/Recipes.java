@@ -10,6 +10,7 @@ import io.tidecube.measure.Distribution;
 import io.tidecube.measure.IdSet;
 import io.tidecube.measure.Measure;
 import io.tidecube.measure.Measure.Kind;
+import io.tidecube.query.scan.Arithmetic;
 import io.tidecube.sql.Expression;
 import io.tidecube.sql.SqlType;
 import io.tidecube.sql.aggregate.AggregateFunction;
@@ -77,7 +78,8 @@ final class Recipes {
         : Optional.empty();
   }
 
-  Recipe recipe() {
+  /** With {@code inLongs}, for raw events only, a scan may throw as {@link Arithmetic} does. */
+  Recipe recipe(boolean inLongs) {
     Recipe ofSets = arguments.isEmpty() ? null : fromSetsOrSketches();
     if (ofSets != null) {
       return ofSets;
@@ -91,7 +93,7 @@ final class Recipes {
     List<Term> terms =
         mergeable && !arguments.isEmpty()
             ? Branch.of(filter, arguments.get(0)).stream()
-                .flatMap(branch -> terms(branch).stream())
+                .flatMap(branch -> terms(branch, inLongs).stream())
                 .toList()
             : List.of(ofDimensions(filter, arguments, null));
     return new Recipe(terms, () -> aggregation.newAggregator(interpreter.checkCancelled()));
@@ -158,8 +160,30 @@ final class Recipes {
     return result -> null;
   }
 
-  private List<Term> terms(Branch branch) {
+  private Term ofArithmetic(Branch branch, ScaledArithmetic arithmetic) {
+    return new Term(
+        List.of(),
+        branch.condition(),
+        measuresFor(arithmetic.asField()),
+        arithmetic.unscaled(),
+        (aggregator, splits, results) -> {
+          if (results[0] != null) {
+            addMultiple(aggregator, 1L, results);
+          }
+        });
+  }
+
+  private List<Term> terms(Branch branch, boolean inLongs) {
     RexNode value = branch.value();
+    ScaledArithmetic arithmetic =
+        (inLongs
+                && value instanceof RexCall
+                && (function == AggregateFunction.SUM || function == AggregateFunction.AVG))
+            ? ScaledArithmetic.of(value, relation)
+            : null;
+    if (arithmetic != null) {
+      return List.of(ofArithmetic(branch, arithmetic));
+    }
     List<Field> others = nonDimensions(List.of(value));
     Field named = relation.plainField(Multiples.uncast(value));
     Field field = others.size() == 1 ? others.get(0) : named;

@@ -6,9 +6,11 @@ import io.tidecube.cuboid.Cuboid;
 import io.tidecube.measure.Measure;
 import io.tidecube.query.routing.Read;
 import io.tidecube.query.routing.Routing;
+import io.tidecube.query.scan.Arithmetic;
 import io.tidecube.query.scan.Attachment;
 import io.tidecube.query.scan.Computed;
 import io.tidecube.query.scan.Groups;
+import io.tidecube.query.scan.Leading;
 import io.tidecube.query.scan.PartialKeys;
 import io.tidecube.query.scan.Scan;
 import io.tidecube.segment.Segment;
@@ -20,23 +22,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /** Routes and runs scans of one {@link CubeRelation}. */
 final class RelationScanner {
   /** A measure over the events of a group that pass a filter. */
-  record Tally(Measure measure, @Nullable RexNode filter) {}
+  record Tally(Measure measure, @Nullable RexNode filter, @Nullable Arithmetic input) {
+    Tally(Measure measure, @Nullable RexNode filter) {
+      this(measure, filter, null);
+    }
+
+    Stream<Field> fields() {
+      return input == null ? measure.inputs().stream() : input.inputs();
+    }
+  }
 
   private final CubeRelation relation;
   private final CubeAccess access;
   private final Interpreter interpreter;
   private final Map<RexNode, Computed> compiled = new HashMap<>();
+  private @Nullable Leading leading;
 
   RelationScanner(CubeRelation relation, CubeAccess access, Interpreter interpreter) {
     this.relation = relation;
     this.access = access;
     this.interpreter = interpreter;
+  }
+
+  /** Lets later scans leave out rows that do not lead. */
+  void keepOnly(Leading rows) {
+    leading = rows;
   }
 
   /** What such a scan would need, at the cube's grain. */
@@ -49,6 +66,13 @@ final class RelationScanner {
             .distinct()
             .sorted(Comparator.comparing(Measure::toString))
             .toList();
+    if (relation.raw() && !measures.isEmpty()) {
+      List<Field> keysAndInputs =
+          Stream.concat(fields.stream(), tallies.stream().flatMap(Tally::fields))
+              .distinct()
+              .toList();
+      return new Cuboid(relation.cube().time().grain(), keysAndInputs, List.of(Measure.COUNT_ALL));
+    }
     return new Cuboid(relation.cube().time().grain(), fields, measures);
   }
 
@@ -93,7 +117,7 @@ final class RelationScanner {
     Routing routing = new Routing(cube, segments, need, totalsUpTo, time, access.reader());
     Scan scan = compile(keys, tallies);
     PartialKeys partials =
-        access.cachePartials()
+        access.cachePartials() && leading == null
             ? ScanSignature.of(relation, keys, tallies, time, interpreter)
             : PartialKeys.NONE;
 
@@ -137,12 +161,15 @@ final class RelationScanner {
         compile(own),
         attachments,
         compile(conditions),
+        leading,
         compile(keys),
         tallies.stream()
             .map(
                 tally ->
                     new Scan.Tally(
-                        tally.measure, tally.filter == null ? null : compile(tally.filter)))
+                        tally.measure,
+                        tally.filter == null ? null : compile(tally.filter),
+                        tally.input))
             .toList(),
         access.checkCancelled());
   }

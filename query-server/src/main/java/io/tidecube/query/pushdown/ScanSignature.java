@@ -50,7 +50,9 @@ final class ScanSignature implements PartialKeys {
             .map(
                 tally ->
                     Arrays.asList(
-                        tally.measure(), tally.filter() == null ? null : of(tally.filter())))
+                        tally.measure(),
+                        tally.input(),
+                        tally.filter() == null ? null : of(tally.filter())))
             .toList());
     relation
         .conditions()

@@ -15,6 +15,7 @@ import io.tidecube.segment.Segment;
 import io.tidecube.sql.value.TextOutput;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
@@ -101,7 +102,7 @@ public final class Routing {
     for (Part part : segment.parts()) {
       LongArrayList known = ranges.get(part);
       if (known != null) {
-        addReads(segment, part, known);
+        addReads(segment, part, known, pieces);
       }
     }
   }
@@ -142,7 +143,7 @@ public final class Routing {
                 onlyRaw ? "" : ", or give a new column a value for the past with before"));
   }
 
-  private void addReads(Segment segment, Part part, LongArrayList ranges) {
+  private void addReads(Segment segment, Part part, LongArrayList ranges, List<TimePiece> pieces) {
     double costPerRow = (double) part.cost(need) / part.rows();
     for (RowGroup group : reader.rowGroups(part)) {
       LongArrayList overlapping = new LongArrayList();
@@ -152,10 +153,29 @@ public final class Routing {
         }
       }
       if (!overlapping.isEmpty()) {
+        long cost = Math.round(costPerRow * group.size());
         reads.add(
-            new Read(group, segment.minTime(), overlapping, Math.round(costPerRow * group.size())));
+            new Read(
+                group,
+                segment.minTime(),
+                overlapping,
+                cost,
+                levelOf(group, pieces),
+                cube.time().zone()));
       }
     }
+  }
+
+  /** The finest level at which any of a row group's times are needed, or its own. */
+  private static TimeLevel levelOf(RowGroup group, List<TimePiece> pieces) {
+    TimeLevel stored = group.cuboid().level();
+    TimeLevel finest = TimeLevel.MONTH;
+    for (TimePiece piece : pieces) {
+      if (piece.from() <= group.maxTime() + stored.micros() && piece.to() > group.minTime()) {
+        finest = Collections.min(List.of(finest, piece.level()));
+      }
+    }
+    return Collections.max(List.of(finest, stored));
   }
 
   /** Names what the smaller cuboid that comes nearest to the need lacks. */

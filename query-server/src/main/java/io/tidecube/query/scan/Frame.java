@@ -11,6 +11,7 @@ import io.tidecube.column.Selection;
 import io.tidecube.cuboid.CuboidRows;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.query.routing.Read;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,16 +31,16 @@ final class Frame {
 
   private final Scan scan;
   private final CuboidRows rows;
-  private final long minTime;
+  private final Read read;
   private final Selection selection;
 
   /** For each attachment joined so far, its row at each position. */
   private final List<int[]> joined;
 
-  Frame(Scan scan, CuboidRows rows, long minTime, Selection selection, List<int[]> joined) {
+  Frame(Scan scan, CuboidRows rows, Read read, Selection selection, List<int[]> joined) {
     this.scan = scan;
     this.rows = rows;
-    this.minTime = minTime;
+    this.read = read;
     this.selection = selection;
     this.joined = joined;
   }
@@ -59,6 +60,16 @@ final class Frame {
         among == null
             ? ((LongColumn) verdicts.dictionary()).values()
             : among.failures(verdicts.dictionary());
+    return passing(verdicts, failures);
+  }
+
+  Frame keep(Leading leading) {
+    CodedColumn values = column(leading.field());
+    return at(passing(values, leading.failures(values)), List.of());
+  }
+
+  /** Takes 0 for each of a column's entries that passes, and 1 for the others. */
+  private Selection passing(CodedColumn verdicts, long[] failures) {
     long failing = 0;
     for (long failure : failures) {
       failing += failure;
@@ -122,7 +133,7 @@ final class Frame {
     return new Frame(
         scan,
         rows,
-        minTime,
+        read,
         selection.isAll()
             ? positions
             : new Selection(positions.gather(selection.rows()), positions.count()),
@@ -142,7 +153,9 @@ final class Frame {
     Set<Integer> attachments = new HashSet<>();
     for (int input : computed.inputs()) {
       if (input < scan.fields().size()) {
-        CodedColumn column = column(scan.fields().get(input));
+        Field field = scan.fields().get(input);
+        CodedColumn column =
+            field.id() == Field.TIME_ID ? read.bucketed(column(field)) : column(field);
         combinations.add(column.codes(), column.dictionary().size());
       } else if (attachments.add(attachmentOf(input))) {
         combinations.add(
@@ -181,7 +194,7 @@ final class Frame {
     Field field = scan.fields().get(input);
     int row = selection.row(position);
     return field.id() == Field.TIME_ID
-        ? ColumnType.instant(Math.max(rows.timeAt(row), minTime))
+        ? ColumnType.instant(Math.max(rows.timeAt(row), read.minTime()))
         : rows.key(field).box(field.type(), row);
   }
 

@@ -8,11 +8,13 @@ import io.tidecube.column.LongColumn;
 import io.tidecube.column.Selection;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.CuboidRows;
+import io.tidecube.cuboid.KeyStates;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.kernel.GroupedRows;
 import io.tidecube.kernel.Grouper;
 import io.tidecube.measure.Accumulator;
+import io.tidecube.measure.Measure;
 import io.tidecube.query.routing.Read;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -57,11 +59,14 @@ public final class Groups {
     CuboidRows rows = read.rowGroup().open();
     Selection inRange = read.select(rows);
     rowsRead.merge(rows.cuboid(), (long) inRange.count(), Long::sum);
-    Frame frame = new Frame(scan, rows, read.minTime(), inRange, List.of()).filter(scan.filters());
+    Frame frame = new Frame(scan, rows, read, inRange, List.of()).filter(scan.filters());
     for (Attachment attachment : scan.attachments()) {
       frame = frame.join(attachment, maxBytes / threads / JOINED_POSITION_BYTES);
     }
     frame = frame.filter(scan.joinedFilters());
+    if (scan.leading() != null && frame.selection().count() > scan.leading().rows()) {
+      frame = frame.keep(scan.leading());
+    }
     if (frame.selection().count() > 0) {
       tally(rows, frame, group(frame));
     }
@@ -150,7 +155,11 @@ public final class Groups {
           tally.filter() == null
               ? all
               : filtered.computeIfAbsent(tally.filter(), filter -> all.narrow(frame.where(filter)));
-      if (some.count() > 0) {
+      if (some.count() > 0 && tally.input() != null) {
+        Column events = rows.state(Measure.COUNT_ALL).get(0);
+        KeyStates.merge(
+            accumulators.get(i), tally.measure(), tally.input().evaluate(rows), events, some);
+      } else if (some.count() > 0) {
         rows.mergeInto(accumulators.get(i), tally.measure(), some);
       }
     }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param fields the first columns of the scanned row, starting with the time
  * @param filters conditions on the cube's own fields
  * @param joinedFilters conditions that hold after the attachments are joined
+ * @param leading applies to the rows that pass all conditions
  * @param checkCancelled called often, from any thread, and throws to stop the scan
  */
 public record Scan(
@@ -18,11 +19,15 @@ public record Scan(
     List<Computed> filters,
     List<Attachment> attachments,
     List<Computed> joinedFilters,
+    @Nullable Leading leading,
     List<Computed> keys,
     List<Tally> tallies,
     Runnable checkCancelled) {
-  /** A measure to merge, over the rows of each group that pass a filter. */
-  public record Tally(Measure measure, @Nullable Computed filter) {}
+  /**
+   * A measure to merge, over the rows of each group that pass a filter. With an input, it is of
+   * that.
+   */
+  public record Tally(Measure measure, @Nullable Computed filter, @Nullable Arithmetic input) {}
 
   int width() {
     return fields.size() + attachments.stream().mapToInt(Attachment::width).sum();
