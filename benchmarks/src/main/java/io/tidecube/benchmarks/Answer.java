@@ -2,6 +2,11 @@ package io.tidecube.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,6 +24,32 @@ record Answer(List<List<String>> rows, boolean exact, double millis) {
   private static final Pattern UTC_TIME =
       Pattern.compile(
           "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d)(:\\d\\d)?(?:\\.0+)?(?:Z|\\+00(?::00)?)?");
+
+  /** Timed until the result is ready. */
+  static Answer of(Connection connection, String sql) throws SQLException {
+    long start = System.nanoTime();
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      double millis = 1000 * Benchmarks.secondsSince(start);
+      int columns = result.getMetaData().getColumnCount();
+      List<List<String>> rows = new ArrayList<>();
+      while (result.next()) {
+        List<String> row = new ArrayList<>(columns);
+        for (int column = 1; column <= columns; column++) {
+          row.add(Objects.requireNonNullElse(result.getString(column), ""));
+        }
+        rows.add(row);
+      }
+      return new Answer(rows, true, millis);
+    }
+  }
+
+  /** Timed until every value has been read. */
+  static Answer fetched(Connection connection, String sql) throws SQLException {
+    long start = System.nanoTime();
+    List<List<String>> rows = of(connection, sql).rows;
+    return new Answer(rows, true, 1000 * Benchmarks.secondsSince(start));
+  }
 
   static List<List<String>> rowsOf(JsonNode rows) {
     return rows.valueStream()

@@ -19,6 +19,7 @@ import picocli.CommandLine.ScopeType;
     usageHelpWidth = 100,
     subcommands = {
       Comparison.class,
+      WideBenchmark.class,
       FreshnessBenchmark.class,
       MemoryBenchmark.class,
       TopNBenchmark.class

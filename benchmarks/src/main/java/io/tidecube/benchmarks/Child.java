@@ -37,6 +37,10 @@ final class Child implements AutoCloseable {
     return new Child(new ProcessBuilder(command), log);
   }
 
+  ProcessHandle handle() {
+    return process.toHandle();
+  }
+
   String readLine() throws IOException {
     String line = output.readLine();
     if (line == null) {

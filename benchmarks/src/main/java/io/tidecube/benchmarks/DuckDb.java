@@ -6,12 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.stream.Collectors;
 
@@ -36,6 +33,10 @@ final class DuckDb implements Peer {
     return DriverManager.getConnection("jdbc:duckdb:" + file, settings);
   }
 
+  static String literal(Path file) {
+    return "'" + file.toString().replace("'", "''") + "'";
+  }
+
   @Override
   public Loading load() throws Exception {
     Cube cube = workload.cube();
@@ -45,8 +46,8 @@ final class DuckDb implements Peer {
             .map(column -> "'" + column.name() + "': '" + column.type() + "'")
             .collect(Collectors.joining(", "));
     String load =
-        "CREATE TABLE %1$s AS SELECT * REPLACE (epoch_ms(\"%2$s\") AS \"%2$s\") FROM read_json('%3$s', format = 'newline_delimited', columns = {'%2$s': 'bigint', %4$s})"
-            .formatted(cube.name(), time, workload.events().toString().replace("'", "''"), columns);
+        "CREATE TABLE %1$s AS SELECT * REPLACE (epoch_ms(\"%2$s\") AS \"%2$s\") FROM read_json(%3$s, format = 'newline_delimited', columns = {'%2$s': 'bigint', %4$s})"
+            .formatted(cube.name(), time, literal(workload.events()), columns);
     long start = System.nanoTime();
     try (Statement statement = connection.createStatement()) {
       statement.execute(load);
@@ -59,20 +60,7 @@ final class DuckDb implements Peer {
 
   @Override
   public Answer ask(int query) throws SQLException {
-    long start = System.nanoTime();
-    try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(queries.get(query))) {
-      double millis = 1000 * Benchmarks.secondsSince(start);
-      List<List<String>> rows = new ArrayList<>();
-      while (result.next()) {
-        List<String> row = new ArrayList<>();
-        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-          row.add(Objects.requireNonNullElse(result.getString(column), ""));
-        }
-        rows.add(row);
-      }
-      return new Answer(rows, true, millis);
-    }
+    return Answer.of(connection, queries.get(query));
   }
 
   @Override

@@ -41,7 +41,8 @@ record Topic(Child broker, Path folder, String address, long events) implements 
     Workload.readAhead(folder);
   }
 
-  private static Child startBroker(Workload workload, Path folder) throws IOException {
+  /** Its first line is its address. */
+  static Child startBroker(Workload workload, Path folder) throws IOException {
     return Child.java(
         "512m",
         System.getProperty("java.class.path"),

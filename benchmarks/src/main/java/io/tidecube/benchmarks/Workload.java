@@ -24,6 +24,8 @@ import picocli.CommandLine.Option;
 
 /** The events and the cube of a run, and the folder where loaded data is kept between runs. */
 final class Workload {
+  static final Path DEFAULT_WORK = Benchmarks.root().resolve("benchmarks/target/work");
+
   private static final Instant FIRST_DAY = Instant.parse("2024-04-01T00:00:00Z");
   private static final Duration SPAN = Duration.ofDays(91);
 
@@ -49,7 +51,7 @@ final class Workload {
       names = "--work",
       paramLabel = "DIR",
       description = "For the engines' data and logs. Events and topics are kept between runs.")
-  private Path work = Benchmarks.root().resolve("benchmarks/target/work");
+  private Path work = DEFAULT_WORK;
 
   /** Fills a folder. */
   interface Loader {
@@ -112,6 +114,13 @@ final class Workload {
 
   BufferedReader readEvents() throws Exception {
     return InputText.open("The events", Files.newInputStream(events()), UTF_8).reader();
+  }
+
+  /** For a run that brings its own events, and needs only the folder. */
+  static Workload in(Path work) {
+    Workload workload = new Workload();
+    workload.work = work;
+    return workload;
   }
 
   /** The same cube and queries on other events. */
