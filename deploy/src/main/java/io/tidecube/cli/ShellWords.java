@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.ApiClient;
+import io.tidecube.sql.Keywords;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,12 +63,18 @@ final class ShellWords implements Completer {
         .stream()
             .flatMap(table -> requireNonNull(tables.get(table)).keySet().stream())
             .distinct()
-            .forEach(column -> candidates.add(unspaced(column)));
+            .forEach(column -> candidates.add(unspaced(asWritten(column))));
     boolean lower = !line.word().equals(line.word().toUpperCase(Locale.ROOT));
     for (String keyword : KEYWORDS) {
       String word = lower ? keyword.toLowerCase(Locale.ROOT) : keyword;
       candidates.add(word.endsWith("(") ? unspaced(word) : new Candidate(word));
     }
+  }
+
+  /** Letter case alone needs no quotes. */
+  private static String asWritten(String column) {
+    String lower = column.toLowerCase(Locale.ROOT);
+    return Keywords.quoted(lower).equals(lower) ? column : Keywords.quoted(column);
   }
 
   private static Candidate unspaced(String word) {

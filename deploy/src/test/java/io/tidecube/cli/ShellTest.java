@@ -45,6 +45,7 @@ class ShellTest {
   @BeforeAll
   static void load() {
     server.load("shell_sales", sale("2025-03-01", "Graz", "ann", "12.50"));
+    server.api().apply("{name: keywords, columns: {select: varchar}, dimensions: [select]}");
   }
 
   @BeforeEach
