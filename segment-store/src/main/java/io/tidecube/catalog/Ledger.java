@@ -120,7 +120,7 @@ public final class Ledger {
                 .next(
                     segments.stream().mapToLong(Segment::maxTime).max().orElseThrow(), time.zone()),
             0,
-            segments.stream().mapToLong(Segment::events).sum(),
+            Segment.eventsOf(segments),
             transaction.now()));
   }
 }

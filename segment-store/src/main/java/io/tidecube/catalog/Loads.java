@@ -110,7 +110,7 @@ public final class Loads {
       List<Segment> segments,
       List<RejectBatch> rejects,
       TimeRanges times) {
-    if (segments.stream().mapToLong(Segment::events).sum() != counts.accepted()
+    if (Segment.eventsOf(segments) != counts.accepted()
         || rejects.stream().mapToLong(RejectBatch::size).sum() != counts.rejected()) {
       throw new IllegalArgumentException("The segments and rejects do not make " + counts);
     }

@@ -38,7 +38,7 @@ public final class Pin implements AutoCloseable {
 
   private void renewUntilClosed() {
     try {
-      while (!closed.await(Leases.TERM.toMillis() / 6, TimeUnit.MILLISECONDS)) {
+      while (!closed.await(leases.heartbeat().toMillis(), TimeUnit.MILLISECONDS)) {
         try {
           leases.renew(List.of(lease));
         } catch (TidecubeException failure) {

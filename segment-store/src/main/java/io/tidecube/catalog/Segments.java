@@ -41,9 +41,7 @@ public final class Segments {
       throw new IllegalArgumentException(
           "Retention must remove just the events before its horizon");
     }
-    long removed =
-        inputs.stream().mapToLong(Segment::events).sum()
-            - outputs.stream().mapToLong(Segment::events).sum();
+    long removed = Segment.eventsOf(inputs) - Segment.eventsOf(outputs);
     database.change(
         transaction -> {
           Cube cube = CubeRow.definition(transaction, CubeRow.checked(transaction, writer).uuid());

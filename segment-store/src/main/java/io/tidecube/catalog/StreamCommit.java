@@ -39,7 +39,7 @@ public record StreamCommit(
   }
 
   public StreamCommit {
-    long events = segments.stream().mapToLong(Segment::events).sum();
+    long events = Segment.eventsOf(segments);
     long rejected = rejects.stream().mapToLong(RejectBatch::size).sum();
     long read = offsets.values().stream().mapToLong(range -> range.to - range.from).sum();
     if (events != counts.accepted()
