@@ -12,12 +12,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** A server's folder, held against other servers until it is closed or the process ends. */
 public final class DataFolder implements AutoCloseable {
+  /** Scratch folders, which a server empties at each start. */
+  static final String FLINK = "flink";
+
+  static final String UPLOADS = "uploads";
+  private static final String LOCK = "server.lock";
+
   /** Closing any channel on a file drops the process's lock on it, so no second one is opened. */
   private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
 
@@ -87,13 +94,14 @@ public final class DataFolder implements AutoCloseable {
 
   static DataFolder lock(Path folder) {
     createIfMissing(folder);
+    refuseForeignScratch(folder);
     try {
       Path root = folder.toRealPath();
       synchronized (HELD) {
         if (!HELD.contains(root)) {
           FileChannel channel =
               FileChannel.open(
-                  root.resolve("server.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+                  root.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
           if (channel.tryLock() != null) {
             HELD.add(root);
             return new DataFolder(root, channel);
@@ -106,6 +114,18 @@ public final class DataFolder implements AutoCloseable {
           "Another server is using " + root + ". Stop it, or choose another folder with --data.");
     } catch (IOException failure) {
       throw unwritable(folder, failure);
+    }
+  }
+
+  /** Where no server has been, a folder with the name of a scratch folder is somebody else's. */
+  private static void refuseForeignScratch(Path folder) {
+    for (String name : List.of(FLINK, UPLOADS)) {
+      Path scratch = folder.resolve(name);
+      if (Files.exists(scratch) && !Files.exists(folder.resolve(LOCK))) {
+        throw new TidecubeException(
+            ErrorCode.CONFLICT,
+            "A server would empty " + scratch + ". Move it, or choose another folder with --data.");
+      }
     }
   }
 

@@ -33,13 +33,13 @@ record Supervision(Ingestion ingestion, Compactor compactor, LoadJobs loads) {
     // This process holds the folder, so every lease is one that a killed server left.
     catalog.leases().endAll();
     int parallelism = EmbeddedFlink.suggestedParallelism();
-    Flink flink = new EmbeddedFlink(folder.resolve("flink"), parallelism);
+    Flink flink = new EmbeddedFlink(folder.resolve(DataFolder.FLINK), parallelism);
     var settings =
         new Ingestion.Settings(address, flink, parallelism, new Leadership.Sole(catalog));
     return new Supervision(
         given(owner, Ingestion.start(catalog, settings, meters)),
         given(owner, Compactor.start(catalog, meters)),
-        given(owner, new LoadJobs(catalog, folder.resolve("uploads"))));
+        given(owner, new LoadJobs(catalog, folder.resolve(DataFolder.UPLOADS))));
   }
 
   /** Without the control role they do no work, and only follow the catalog. */
@@ -51,7 +51,7 @@ record Supervision(Ingestion ingestion, Compactor compactor, LoadJobs loads) {
       Consumer<AutoCloseable> owner) {
     ClusterConfig config = member.config();
     boolean controls = member.roles().contains(ServerRole.CONTROL);
-    Flink flink = new EmbeddedFlink(folder.resolve("flink"), config.parallelism());
+    Flink flink = new EmbeddedFlink(folder.resolve(DataFolder.FLINK), config.parallelism());
     BatchJobs batches = null;
     Offload offload = null;
     if (controls && config.flink() instanceof ClusterConfig.Session session) {
@@ -80,7 +80,9 @@ record Supervision(Ingestion ingestion, Compactor compactor, LoadJobs loads) {
             controls
                 ? Compactor.start(catalog, meters, compacting)
                 : Compactor.idle(catalog, meters)),
-        given(owner, new LoadJobs(catalog, folder.resolve("uploads"), config.lease(), batches)));
+        given(
+            owner,
+            new LoadJobs(catalog, folder.resolve(DataFolder.UPLOADS), config.lease(), batches)));
   }
 
   private static <T extends AutoCloseable> T given(Consumer<AutoCloseable> owner, T part) {
