@@ -77,11 +77,9 @@ final class Call {
     return new Call(request, known);
   }
 
-  /** For a call that changes something and has no options, such as a dry run, to ask for. */
+  /** For a call that has no options, such as a dry run, to ask for in its address or body. */
   static void refuseParameters(Context request) {
-    if (!request.queryParamMap().isEmpty()) {
-      throw invalid("This call takes no parameters. Remove ?" + request.queryString() + ".");
-    }
+    Call unused = new Call(request);
   }
 
   /** A body left unread closes the connection, which an upload may be about to use. */

@@ -59,7 +59,7 @@ final class LookupCalls {
   }
 
   private void apply(Context request) {
-    Call.refuseParameters(request);
+    Call.ofQuery(request);
     Lookup lookup;
     try (InputText text =
         InputText.open("The lookup file", new ByteArrayInputStream(Call.body(request)), UTF_8)) {

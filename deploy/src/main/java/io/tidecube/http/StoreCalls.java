@@ -32,7 +32,7 @@ public final class StoreCalls {
   }
 
   private void backUp(Context request) {
-    Call unused = new Call(request);
+    Call.refuseParameters(request);
     request.contentType("application/zip");
     BackupWriter.write(catalog, HttpApi.replyStream(request));
   }
