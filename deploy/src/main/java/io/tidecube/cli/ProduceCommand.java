@@ -69,7 +69,7 @@ final class ProduceCommand extends ClientCommand {
           ErrorCode.INVALID_VALUE,
           "--decimal-comma needs a cube on topic "
               + topic
-              + " to tell which columns are numbers. Apply the cube first.");
+              + " to tell which columns are numbers. Apply it first, and leave out --kafka.");
     }
     UserFile source = new UserFile(file, terminal);
     if (source.canBeReadTwice()) {

@@ -1,4 +1,4 @@
-/** The tidecube command. All but serve and demo are clients of the HTTP API. */
+/** The tidecube command. Most of its commands are clients of the HTTP API. */
 @NullMarked
 package io.tidecube.cli;
 

@@ -1,7 +1,4 @@
-/**
- * Jobs that build segments in this process from files, kept events or old records, beside the
- * stream.
- */
+/** Jobs that build segments from files, kept events or old records, beside the stream. */
 @NullMarked
 package io.tidecube.load;
 
