@@ -136,6 +136,10 @@ export function sqlPage(context) {
       exec: runEditor,
     });
     const suggestions = ace.require("ace/autocomplete").Autocomplete.for(editor);
+    // Ace narrows its suggestions on a timer, and a quicker key would replace only part of the word.
+    editor.commands.on("exec", () => {
+      if (suggestions.changeTimer.isPending()) suggestions.changeTimer.call();
+    });
     editor.on("change", () => {
       // While typing, Enter is a new line until a suggestion has been picked.
       suggestions.autoSelect = false;

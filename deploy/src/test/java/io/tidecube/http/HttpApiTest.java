@@ -4,6 +4,7 @@ import static io.tidecube.testing.TestServer.sale;
 import static io.tidecube.testing.TestServer.salesCube;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -37,6 +38,16 @@ class HttpApiTest {
         sale("2025-03-01T11:00:00Z", "Graz", "bo", "2.25"),
         sale("2025-04-02T09:00:00Z", "Bonn", "ann", "4"),
         "not json");
+  }
+
+  @Test
+  void aCallWithNoOptionsRefusesOneInItsBody() {
+    ApiClient api = TestServer.shared().api();
+    api.apply(TestServer.salesCube("no_options"));
+    assertThatThrownBy(() -> api.post("cubes/no_options/pause", Map.of("dry_run", true)))
+        .hasMessageContaining("Unknown argument dry_run");
+    assertThat(TestServer.shared().status("no_options").path("state").asText())
+        .isNotEqualTo("paused");
   }
 
   @Test
