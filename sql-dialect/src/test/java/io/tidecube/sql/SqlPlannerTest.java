@@ -79,6 +79,8 @@ class SqlPlannerTest {
           SELECT DISTINCT ON (k) k, generate_series(1, 2) FROM t | NOT_SUPPORTED | DISTINCT ON cannot select a function that returns a set. Move the function to FROM (line 1, column 27)
           SELECT '5'::interval minute | NOT_SUPPORTED | a cast cannot name an interval's unit. Write INTERVAL '5' MINUTE, or multiply INTERVAL '1 minute' (line 1, column 22)
           SELECT to_char(now(), 'HH:MI p.m.') | NOT_SUPPORTED | the pattern P.M. is not supported. Use YYYY, AM or AD, and put plain text in double quotes
+          SELECT to_char(5, '9.') | NOT_SUPPORTED | to_char cannot format a number as "9.". Use 9, 0, commas, G, S, MI and FM, and a point or D between digits
+          SELECT to_char(0.5, '.9') | NOT_SUPPORTED | to_char cannot format a number as ".9". Use 9, 0, commas, G, S, MI and FM, and a point or D between digits
           SELECT make_time(23, 59, 60) | OUT_OF_RANGE | time out of range
           SELECT '23:59:59.5'::time(0) | OUT_OF_RANGE | time out of range
           SELECT 1 FROM t, LATERAL (SELECT t.k) b RIGHT JOIN kinds ON true | UNKNOWN_TABLE | missing FROM-clause entry for table "t" (line 1, column 34)

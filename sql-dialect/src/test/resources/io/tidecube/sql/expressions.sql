@@ -56,3 +56,5 @@ array_to_string(ARRAY[1, NULL, 2], ',', NULL), array_to_string(ARRAY[i, 2], k, s
 '%' SIMILAR TO '[[:alpha:]%]', 'a_' SIMILAR TO '[[:alpha:]_]+', '.' SIMILAR TO '[[:digit:]_]', '_' SIMILAR TO '[]_]', '_' SIMILAR TO '[^]_]', 'ab' SIMILAR TO '[[:alpha:]]_'
 substring('abab' from 'a|ab|\??'), substring('abc' from '(?:a|ab)[*?]?'), substring('abb' from 'a[b]+?'), 'ab' ~ 'a\Bb', 'a\b' ~ 'a\Bb'
 nullif(d, ts), nullif(lt, ts), nullif(1.1::real, 0), nullif(1.1::real, 1.1), ntile(id + 2) OVER (ORDER BY id)
+chr(11) ~ '\s', chr(11) ~ '\S', chr(11) ~ '[\s]', chr(11) ~ '[^\s]', chr(11) ~ '[\S]', 'a' ~ '[^\S]', chr(11) ~ '[[:digit:]\s]', ']' ~ '[]\s]', '[ ' ~ '^[\[]\s$', '[ ' ~ '^[a[]\s$', chr(11) SIMILAR TO '\s', regexp_replace(s, '\s+|\S$', '_', 'g')
+to_date('123', 'YY'), to_date('519', 'YY'), to_date('520', 'YY'), to_date('099', 'YY'), to_date('0024', 'YY'), to_date('1234', 'YY'), to_date('2024 2024', 'YYYY YYYY'), to_date('20240305', 'YYYYTMMMDD')

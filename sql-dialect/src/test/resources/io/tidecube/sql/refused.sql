@@ -153,3 +153,7 @@ SELECT current_setting('nope')
 SELECT "user" FROM t
 SELECT has_table_privilege('nope', 'select')
 SELECT 1 OPERATOR(pg_catalog.nope) 2
+SELECT to_timestamp('2024 1234', 'YYYY MS')
+SELECT to_timestamp('2024 1234567', 'YYYY FF1')
+SELECT to_timestamp('2024 999 999999', 'YYYY MS US')
+SELECT to_date('2024 2025', 'YYYY YYYY')

@@ -15,3 +15,5 @@ to_char(ts, 'YYYY-MM-DD"T"HH24:MI:SS.US OF'), to_char(ts, 'Day, DDth Month YY'),
 to_timestamp('2024-03-10 02:30:00.000123', 'YYYY-MM-DD HH24:MI:SS.US'), to_timestamp('05 Dec 2000 4:05 PM', 'DD Mon YYYY HH12:MI AM'), to_timestamp('2024-01-02T03:04:05.5', 'YYYY-MM-DD"T"HH24:MI:SS.MS'), to_timestamp('2024-01-02 03 -05:30', 'YYYY-MM-DD HH24 TZH:TZM'), to_timestamp('2024/1/2', 'YYYY-MM-DD HH24:MI')
 to_date('20240229', 'YYYYMMDD'), to_date('March 5, 24', 'Month DD, YY'), to_date('2024-10', 'IYYY-IW'), to_date('2024 060', 'YYYY DDD'), ts < to_date('2024-03-11', 'YYYY-MM-DD'), make_timestamptz(2024, 3, 10, 2, 30, 0), make_timestamptz(2024, 3, 10, 2, 30, 0, 'Asia/Tokyo')
 generate_series(timestamptz '2024-03-09 02:30', '2024-03-12', '1 day') + (ts - ts)
+to_char(ts, 'TMDD TMMM TMHH24 TMMonth TMDay TMRM TMDDth DDSP FMOF FMTZM FMTMDD TMFMDD TM TMx FM')
+to_timestamp('2024 16', 'YYYY FF1'), to_timestamp('2024 15', 'YYYY FF1'), to_timestamp('1990 15', 'YYYY FF1'), to_timestamp('2024 987654', 'YYYY FF1'), to_timestamp('2024 987654', 'YYYY FF3'), to_timestamp('2024 0123', 'YYYY MS'), to_timestamp('2024 0000007', 'YYYY US'), to_timestamp('2024 16 5', 'YYYY FF1 MS')

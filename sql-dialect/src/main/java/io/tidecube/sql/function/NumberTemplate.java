@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 final class NumberTemplate {
   private static final Pattern SHAPE =
       Pattern.compile(
-          "([^09.,DGS]*?)(S?)([09,G]*+)([.D][09]*+)?(S|MI)?([^09.,DGS]*+)",
+          "([^09.,DGS]*?)(S?)((?=[,G]*+[09])[09,G]++)([.D][09]++)?(S|MI)?([^09.,DGS]*+)",
           Pattern.CASE_INSENSITIVE);
   private static final Pattern UNSUPPORTED = Pattern.compile("(?i)PR|PL|RN|TH|EEEE|MI|[LV\"]");
   private static final int MAX_LENGTH = 1000;
@@ -36,7 +36,7 @@ final class NumberTemplate {
         || UNSUPPORTED.matcher(shape.group(1) + " " + shape.group(6)).find()) {
       throw new TidecubeException(
           ErrorCode.NOT_SUPPORTED,
-          "to_char cannot format a number as %s. Use 9, 0, a point, commas, D, G, S, MI and FM"
+          "to_char cannot format a number as %s. Use 9, 0, commas, G, S, MI and FM, and a point or D between digits"
               .formatted(ValueErrors.quote(template)));
     }
     String places = shape.group(4) == null ? "" : shape.group(4).substring(1);

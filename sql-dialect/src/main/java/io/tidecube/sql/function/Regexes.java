@@ -26,6 +26,9 @@ final class Regexes {
   private static final java.util.regex.Pattern WHOLE_CLASS =
       java.util.regex.Pattern.compile("(?s)" + OPEN_CLASS + "\\]");
 
+  private static final java.util.regex.Pattern NAMED_CLASS =
+      java.util.regex.Pattern.compile("\\[:\\w++:\\]");
+
   private Regexes() {}
 
   static boolean isWholeClass(String regex) {
@@ -76,18 +79,26 @@ final class Regexes {
   private static String translate(String regex) {
     StringBuilder translated = new StringBuilder();
     Deque<Long> outerSizes = new ArrayDeque<>();
+    java.util.regex.Matcher named = NAMED_CLASS.matcher(regex);
     long size = 0;
     long last = 0;
-    boolean inClass = false;
+    // Where the members of the open class in brackets begin, or -1 outside one.
+    int members = -1;
     for (int at = 0; at < regex.length(); at++) {
       char c = regex.charAt(at);
       if (c == '\\' && at + 1 < regex.length()) {
-        translated.append(escape(regex.charAt(++at)));
+        translated.append(escape(regex.charAt(++at), members >= 0));
         last = 1;
+      } else if (members >= 0 && named.region(at, regex.length()).lookingAt()) {
+        translated.append(named.group());
+        at = named.end() - 1;
       } else {
         translated.append(c);
-        if (inClass || c == '[') {
-          inClass = c != ']' || regex.startsWith("[", at - 1) || regex.startsWith("[^", at - 2);
+        if (members >= 0) {
+          members = c == ']' && at > members ? -1 : members;
+          last = 1;
+        } else if (c == '[') {
+          members = regex.startsWith("[^", at) ? at + 2 : at + 1;
           last = 1;
         } else if (c == '(') {
           outerSizes.push(size);
@@ -107,11 +118,14 @@ final class Regexes {
     return translated.toString();
   }
 
-  private static String escape(char c) {
+  private static String escape(char c, boolean inClass) {
     if ((c >= '1' && c <= '9') || "mMQ".indexOf(c) >= 0) {
       throw ValueErrors.invalid("invalid regular expression: \\" + c + " is not supported");
     }
     return switch (c) {
+      // RE2's own \s leaves out the vertical tab.
+      case 's' -> inClass ? "[:space:]" : "[[:space:]]";
+      case 'S' -> inClass ? "[:^space:]" : "[^[:space:]]";
       case 'y' -> "\\b";
       case 'Y' -> "\\B";
       case 'Z' -> "\\z";

@@ -4,7 +4,6 @@ import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.sql.function.TimeTemplate.Code;
 import io.tidecube.sql.function.TimeTemplate.Part;
-import io.tidecube.sql.value.Interval;
 import io.tidecube.sql.value.TimeSpan;
 import io.tidecube.sql.value.Times;
 import io.tidecube.sql.value.ValueErrors;
@@ -16,6 +15,7 @@ import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +24,16 @@ import java.util.Map;
 final class TemplateReader {
   private static final int MAX_DIGITS = 9;
 
+  /** PostgreSQL counts from here, and rounds a half away from it. */
+  private static final Instant ORIGIN = Instant.parse("2000-01-01T00:00:00Z");
+
   private final String text;
   private final Map<Code, Integer> fields = new EnumMap<>(Code.class);
   private int at;
   private int offsetSign = 1;
+
+  /** What FF1 to FF5 round the result to. */
+  private long stepMicros = 1;
 
   TemplateReader(String text, TimeTemplate template) {
     this.text = text;
@@ -53,31 +59,54 @@ final class TemplateReader {
 
   private void read(Code code, boolean fixedWidth) {
     switch (code) {
-      case MON, MONTH -> fields.put(Code.MM, name(code, Month.values()) + 1);
-      case DY, DAY -> fields.put(Code.ID, name(code, DayOfWeek.values()) + 1);
-      case AM, PM -> fields.put(Code.PM, name(code, new Code[] {Code.AM, Code.PM}));
-      case US, MS, FF1, FF2, FF3, FF4, FF5, FF6 -> {
-        int from = at;
-        long digits = number(code, fixedWidth);
-        long micros = digits * Interval.SECOND / TimeTemplate.powerOfTen(at - from);
-        fields.merge(Code.US, (int) micros, Integer::sum);
+      case MON, MONTH -> put(Code.MM, name(code, Month.values()) + 1);
+      case DY, DAY -> put(Code.ID, name(code, DayOfWeek.values()) + 1);
+      case AM, PM -> put(Code.PM, name(code, new Code[] {Code.AM, Code.PM}));
+      case MS -> put(code, fraction(code, fixedWidth, 3));
+      case US, FF1, FF2, FF3, FF4, FF5, FF6 -> {
+        put(Code.US, fraction(code, fixedWidth, 6));
+        stepMicros = TimeTemplate.powerOfTen(6 - code.width);
       }
       case YY -> {
+        int from = at;
         int year = number(code, fixedWidth);
-        fields.put(Code.YYYY, year < 70 ? year + 2000 : year < 100 ? year + 1900 : year);
+        put(Code.YYYY, at - from < 4 ? nearestTo2020(year) : year);
       }
       case TZH -> {
         at += text.charAt(at) == '+' || text.charAt(at) == '-' ? 1 : 0;
         offsetSign = text.startsWith("-", at - 1) ? -1 : 1;
-        fields.put(code, number(code, fixedWidth));
+        put(code, number(code, fixedWidth));
       }
-      case HH, HH12 -> fields.put(Code.HH12, number(code, fixedWidth));
+      case HH, HH12 -> put(Code.HH12, number(code, fixedWidth));
       case YYYY, MM, DD, DDD, HH24, MI, SS, IYYY, IW, ID, TZM, Q, D ->
-          fields.put(code, number(code, fixedWidth));
+          put(code, number(code, fixedWidth));
       default ->
           throw new TidecubeException(
               ErrorCode.NOT_SUPPORTED, "the pattern " + code + " is only supported in to_char");
     }
+  }
+
+  private void put(Code field, int value) {
+    Integer earlier = fields.put(field, value);
+    if (earlier != null && earlier != 0 && earlier != value) {
+      throw ValueErrors.invalid(
+          "conflicting values for \"" + field + "\" in " + ValueErrors.quote(text));
+    }
+  }
+
+  private static int nearestTo2020(int year) {
+    return year + (year < 70 ? 2000 : year < 100 ? 1900 : year < 520 ? 2000 : 1000);
+  }
+
+  /** In units of the last of so many places. More digits than that are a count of those units. */
+  private int fraction(Code code, boolean fixedWidth, int places) {
+    int from = at;
+    long units =
+        number(code, fixedWidth) * TimeTemplate.powerOfTen(Math.max(0, places - (at - from)));
+    if (units >= TimeTemplate.powerOfTen(places)) {
+      throw invalid(code);
+    }
+    return (int) units;
   }
 
   private int name(Code code, Enum<?>[] values) {
@@ -141,12 +170,21 @@ final class TemplateReader {
       hour = hour % 12 + 12 * get(Code.PM, 0);
     }
     LocalDateTime local =
-        date().atTime(hour, get(Code.MI, 0), get(Code.SS, 0), get(Code.US, 0) * 1000);
-    return Zones.instant(
-        local,
-        fields.containsKey(Code.TZH)
-            ? ZoneOffset.ofHoursMinutes(
-                offsetSign * get(Code.TZH, 0), offsetSign * get(Code.TZM, 0))
-            : zone);
+        date()
+            .atTime(
+                hour,
+                get(Code.MI, 0),
+                get(Code.SS, 0),
+                get(Code.MS, 0) * 1_000_000 + get(Code.US, 0) * 1000);
+    Instant exact =
+        Zones.instant(
+            local,
+            fields.containsKey(Code.TZH)
+                ? ZoneOffset.ofHoursMinutes(
+                    offsetSign * get(Code.TZH, 0), offsetSign * get(Code.TZM, 0))
+                : zone);
+    long half = exact.isBefore(ORIGIN) ? (stepMicros - 1) / 2 : stepMicros / 2;
+    Instant raised = exact.plus(half, ChronoUnit.MICROS);
+    return raised.minusNanos(raised.getNano() % (stepMicros * 1000));
   }
 }

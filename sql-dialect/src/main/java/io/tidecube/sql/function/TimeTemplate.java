@@ -91,6 +91,10 @@ public record TimeTemplate(List<Part> parts) {
       this.width = width;
       this.unit = unit;
     }
+
+    boolean isName() {
+      return this == DY || this == DAY || this == MON || this == MONTH;
+    }
   }
 
   /** A pattern as it was written, with its FM prefix and TH suffix; or one literal character. */
@@ -117,10 +121,17 @@ public record TimeTemplate(List<Part> parts) {
         at = start + code.name().length();
         boolean ordinal = template.startsWith("TH", at) || template.startsWith("th", at);
         String suffix = ordinal ? template.substring(at, at + 2) : "";
-        parts.add(new Part(code, template.substring(start, at), !prefixed, suffix));
-        at += suffix.length();
-      } else if (prefixed) {
-        at = start;
+        boolean bare =
+            prefixed && (code.isName() || template.regionMatches(true, start - 2, "FM", 0, 2));
+        parts.add(new Part(code, template.substring(start, at), !bare, suffix));
+        // SP is a suffix that does nothing.
+        at += ordinal || template.startsWith("SP", at) ? 2 : 0;
+        continue;
+      }
+      // A prefix that no pattern follows is dropped, and what follows it is no prefix.
+      at = start;
+      if (at == template.length()) {
+        break;
       } else if (template.charAt(at) == '"') {
         quoted = !quoted;
         at++;
@@ -145,10 +156,9 @@ public record TimeTemplate(List<Part> parts) {
     }
     for (Code code : LONGEST_FIRST) {
       String upper = code.name();
-      boolean word = code == Code.DY || code == Code.DAY || code == Code.MON || code == Code.MONTH;
       if (template.startsWith(upper, at)
           || template.startsWith(upper.toLowerCase(Locale.ROOT), at)
-          || (word && template.startsWith(capitalized(upper), at))) {
+          || (code.isName() && template.startsWith(capitalized(upper), at))) {
         return code;
       }
     }
@@ -175,15 +185,17 @@ public record TimeTemplate(List<Part> parts) {
         continue;
       }
       String word = word(code, value, zone);
-      if (word != null) {
+      if (code == Code.OF && !part.padded) {
+        text.append(TextOutput.offset(offset(value, zone)).replaceFirst("^(.)0", "$1"));
+      } else if (word != null) {
         boolean lower = Character.isLowerCase(part.text.charAt(0));
         boolean mixed = Character.isLowerCase(part.text.charAt(1));
         text.append(lower ? word.toLowerCase(Locale.ROOT) : mixed ? capitalized(word) : word);
         text.append(" ".repeat(part.padded ? Math.max(0, code.width - word.length()) : 0));
       } else {
         long number = number(code, value, zone);
-        boolean fraction = code.unit.compareTo(TimeSpan.SECOND) < 0;
-        text.append(TextOutput.padded(number, part.padded || fraction ? code.width : 0));
+        boolean fixed = code.unit.compareTo(TimeSpan.SECOND) < 0 || code == Code.TZM;
+        text.append(TextOutput.padded(number, part.padded || fixed ? code.width : 0));
         if (!part.suffix.isEmpty()) {
           String ordinal = ordinal(Math.abs(number));
           text.append(part.suffix.equals("th") ? ordinal : ordinal.toUpperCase(Locale.ROOT));
