@@ -6,15 +6,12 @@ import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.StoreAddress;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.files.LockFile;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /** A server's folder, held against other servers until it is closed or the process ends. */
@@ -25,13 +22,10 @@ public final class DataFolder implements AutoCloseable {
   static final String UPLOADS = "uploads";
   private static final String LOCK = "server.lock";
 
-  /** Closing any channel on a file drops the process's lock on it, so no second one is opened. */
-  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
-
   private final Path root;
-  private final FileChannel lock;
+  private final LockFile lock;
 
-  private DataFolder(Path root, FileChannel lock) {
+  private DataFolder(Path root, LockFile lock) {
     this.root = root;
     this.lock = lock;
   }
@@ -97,21 +91,15 @@ public final class DataFolder implements AutoCloseable {
     refuseForeignScratch(folder);
     try {
       Path root = folder.toRealPath();
-      synchronized (HELD) {
-        if (!HELD.contains(root)) {
-          FileChannel channel =
-              FileChannel.open(
-                  root.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-          if (channel.tryLock() != null) {
-            HELD.add(root);
-            return new DataFolder(root, channel);
-          }
-          channel.close();
-        }
-      }
-      throw new TidecubeException(
-          ErrorCode.CONFLICT,
-          "Another server is using " + root + ". Stop it, or choose another folder with --data.");
+      return LockFile.tryLock(root.resolve(LOCK))
+          .map(lock -> new DataFolder(root, lock))
+          .orElseThrow(
+              () ->
+                  new TidecubeException(
+                      ErrorCode.CONFLICT,
+                      "Another server is using "
+                          + root
+                          + ". Stop it, or choose another folder with --data."));
     } catch (IOException failure) {
       throw unwritable(folder, failure);
     }
@@ -145,6 +133,5 @@ public final class DataFolder implements AutoCloseable {
   @Override
   public void close() throws IOException {
     lock.close();
-    HELD.remove(root);
   }
 }

@@ -9,16 +9,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
@@ -37,7 +35,7 @@ final class DiskCache implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(DiskCache.class);
 
   private final Path folder;
-  private final FileChannel lock;
+  private final LockFile lock;
   private final long maxBytes;
 
   /** The space that each block takes, least recently used first. */
@@ -47,32 +45,27 @@ final class DiskCache implements AutoCloseable {
   private long bytes;
   private boolean warned;
 
-  private DiskCache(Path folder, FileChannel lock, long maxBytes) {
+  private DiskCache(Path folder, LockFile lock, long maxBytes) {
     this.folder = folder;
     this.lock = lock;
     this.maxBytes = maxBytes;
   }
 
-  /** Takes the first numbered subfolder that no other process holds, with the blocks left in it. */
+  /** Takes the first numbered subfolder that nobody holds, with the blocks left in it. */
   static DiskCache open(Path root, long maxBytes) throws IOException {
     Files.createDirectories(root);
     for (int slot = 0; ; slot++) {
       Path folder = createPrivately(root.resolve("cache-" + slot));
-      FileChannel lock =
-          FileChannel.open(
-              folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-      boolean taken = false;
-      try {
-        if (tryLock(lock)) {
-          DiskCache cache = new DiskCache(folder, lock, maxBytes);
+      Optional<LockFile> lock = LockFile.tryLock(folder.resolve("lock"));
+      if (lock.isPresent()) {
+        DiskCache cache = new DiskCache(folder, lock.get(), maxBytes);
+        try {
           cache.adoptBlocks();
-          taken = true;
-          return cache;
+        } catch (IOException | RuntimeException failure) {
+          cache.close();
+          throw failure;
         }
-      } finally {
-        if (!taken) {
-          lock.close();
-        }
+        return cache;
       }
     }
   }
@@ -80,14 +73,6 @@ final class DiskCache implements AutoCloseable {
   private static Path createPrivately(Path folder) throws IOException {
     return Files.createDirectories(
         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-  }
-
-  private static boolean tryLock(FileChannel lock) throws IOException {
-    try {
-      return lock.tryLock() != null;
-    } catch (OverlappingFileLockException heldInThisProcess) {
-      return false;
-    }
   }
 
   private synchronized void adoptBlocks() throws IOException {
@@ -126,7 +111,7 @@ final class DiskCache implements AutoCloseable {
   /** Keeps what remains of a buffer on the heap, if there is room. */
   synchronized void put(String name, ByteBuffer block) {
     long length = (long) Integer.BYTES + block.remaining();
-    if (!lock.isOpen() || onDisk(length) > maxBytes) {
+    if (!lock.isHeld() || onDisk(length) > maxBytes) {
       return;
     }
     remove(name);

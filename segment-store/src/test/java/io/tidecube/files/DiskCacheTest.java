@@ -35,7 +35,7 @@ class DiskCacheTest {
     try (Stream<Path> files = Files.list(root.resolve("cache-0"))) {
       return files
           .map(file -> file.getFileName().toString().replace(".block", ""))
-          .filter(name -> !name.equals("lock"))
+          .filter(name -> !name.startsWith("lock"))
           .sorted()
           .toList();
     }
