@@ -34,6 +34,7 @@ public final class CsvTable {
   private final List<String> columns = new ArrayList<>();
   private final BitSet numeric = new BitSet();
   private final List<String> header;
+  private final ColumnSums sums;
   private boolean sawShortRow;
 
   public CsvTable(InputText text, InputOptions options, List<ExpectedColumn> expected) {
@@ -44,6 +45,7 @@ public final class CsvTable {
     rows = new CsvRows(text, layout.separator(), layout.headerLine() - 1);
     List<String> first = rows.next();
     header = first == null ? List.of() : first;
+    sums = new ColumnSums(header.size(), options);
     if (first != null) {
       nameColumns(expected);
     }
@@ -151,6 +153,10 @@ public final class CsvTable {
               + " fields, but the header has "
               + header.size()
               + ". Put quotes around values that hold the separator, or check --separator.");
+    }
+    if (!sums.addUnlessTotals(fields)) {
+      throw rows.refuseLast(
+          "this row holds the totals of those above it. Remove it, or if it is data, move it to the top.");
     }
     if (!sawShortRow
         && fields.size() < header.size()

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 
-/** A row that cannot be split into its columns, but whose end is certain: reading may go on. */
+/** A row that cannot be read as an event, but whose end is certain: reading may go on. */
 public final class MalformedRowException extends TidecubeException {
   private static final long serialVersionUID = 1;
 

@@ -35,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FlatTableTest {
   private static final String CITIES =
@@ -209,6 +210,8 @@ class FlatTableTest {
           code,tax/a,1/b,2//a,3       | line 5: duplicate key code = "a", which line 2
           code,tax/a,1/,2             | line 3: the key code is empty
           code,tax/a,NA               | line 2: tax: "NA"
+          code,tax/a,1/b,2/Total,3    | line 4: this row holds the totals
+          code,n,tax/a,1,/b,2,/SUM:,3 | line 4: this row holds the totals
           code,taxes/a,1              | no column tax
           {"code":"a"}/{"code":       | line 2
           /                           | is empty
@@ -218,6 +221,13 @@ class FlatTableTest {
         .isInstanceOf(TidecubeException.class)
         .hasMessageContaining(cause);
     assertThat(catalog.lookups().snapshot("countries").version()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"a,1/b,2/Total,4", "Total,3/a,1/b,2", "a,1/b,2/Total,", "a,0/b,0/Total,0"})
+  void aKeyMayBeCalledTotal(String lines) throws IOException {
+    assertThat(load("countries", "code,tax\n" + lines.replace('/', '\n')).rows()).isEqualTo(3);
   }
 
   @Test
