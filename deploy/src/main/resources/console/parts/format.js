@@ -12,9 +12,10 @@ export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 export const rate = (number) => (number > 0 && number < 10 ? number.toFixed(1) : count(number));
 
 export function bytes(size) {
-  const power = Math.min(4, Math.floor(Math.log2(Math.max(size, 1) * 1.025) / 10));
-  const scaled = size / 1024 ** power;
-  return `${scaled.toFixed(power > 0 && scaled < 100 ? 1 : 0)} ${["B", "KB", "MB", "GB", "TB"][power]}`;
+  // The factor turns what would round to 1000 kB into 1.0 MB.
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(size, 1) * 1.00005) / 3));
+  const scaled = size / 1000 ** power;
+  return `${scaled.toFixed(power > 0 ? 1 : 0)} ${["B", "kB", "MB", "GB", "TB"][power]}`;
 }
 
 export function duration(seconds) {

@@ -55,7 +55,7 @@ final class Table {
   static String size(JsonNode bytes) {
     double size = bytes.asLong();
     int unit = 0;
-    for (; size >= 1000 && unit < 4; unit++) {
+    for (; size >= 999.95 && unit < 4; unit++) {
       size /= 1000;
     }
     return String.format(

@@ -38,6 +38,14 @@ class SqlPageIT {
   }
 
   @Test
+  void countsSizesInThousandsAsTheCommandDoes() {
+    assertThat(
+            browser.script(
+                "return import('/console/parts/format.js').then(format => [0, 999, 1000, 999960, 1536000000].map(format.bytes))"))
+        .isEqualTo(List.of("0 B", "999 B", "1.0 kB", "1.0 MB", "1.5 GB"));
+  }
+
+  @Test
   void runsASampleInOneClickAndShowsItsRoute() {
     browser.open(server.url() + "/#/cubes/web_sql");
     browser.press("Unique buyer");
