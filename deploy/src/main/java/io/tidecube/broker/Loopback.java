@@ -19,7 +19,6 @@ public final class Loopback {
   public static final InetAddress ADDRESS = new InetSocketAddress(HOST, 0).getAddress();
 
   private static final int BACKLOG = 512;
-  private static final int MAX_PORT = 65_535;
 
   private Loopback() {}
 
@@ -34,11 +33,6 @@ public final class Loopback {
 
   /** The same, on an address that the user chose. */
   public static ServerSocketChannel listen(InetAddress address, int port, String option) {
-    if (port < 0 || port > MAX_PORT) {
-      throw new TidecubeException(
-          ErrorCode.INVALID_VALUE,
-          option + " must be from 0 to " + MAX_PORT + ", not " + port + ".");
-    }
     try {
       ServerSocketChannel socket =
           ServerSocketChannel.open(

@@ -4,27 +4,40 @@ import io.tidecube.client.ApiClient;
 import io.tidecube.client.Credentials;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A command that talks to a running server. */
 abstract class ClientCommand extends Subcommand {
+  private static final String USUAL_SERVER = "http://127.0.0.1:7070";
+
   @Option(
       names = "--server",
       paramLabel = "URL",
       order = 100,
-      description = "The server. Default: TIDECUBE_SERVER, or else http://127.0.0.1:7070.")
+      description = "The server. Default: TIDECUBE_SERVER, or else " + USUAL_SERVER + ".")
   @Nullable String server;
 
   ApiClient api() {
-    return api(server, root().environment);
+    Map<String, String> environment = root().environment;
+    Credentials credentials = Credentials.from(environment);
+    String address = address(server, environment).orElse(USUAL_SERVER);
+    return ofOptions(commandLine(), () -> new ApiClient(address, credentials));
   }
 
   static ApiClient api(@Nullable String server, Map<String, String> environment) {
-    String usual = environment.getOrDefault("TIDECUBE_SERVER", "");
     return new ApiClient(
-        server != null ? server : usual.isBlank() ? "http://127.0.0.1:7070" : usual,
-        Credentials.from(environment));
+        address(server, environment).orElse(USUAL_SERVER), Credentials.from(environment));
+  }
+
+  /** The server that the user has named, in either way. */
+  static Optional<String> address(@Nullable String server, Map<String, String> environment) {
+    return Optional.ofNullable(server)
+        .or(
+            () ->
+                Optional.ofNullable(environment.get("TIDECUBE_SERVER"))
+                    .filter(named -> !named.isBlank()));
   }
 
   /** The names of all cubes, lookups or users. */

@@ -24,6 +24,7 @@ final class DemoCommand extends ServerCommand {
   @Option(
       names = "--kafka-port",
       paramLabel = "PORT",
+      converter = ServerCommand.Port.class,
       order = 12,
       description = "For the embedded broker. Default: any free port.")
   int kafkaPort;

@@ -14,6 +14,7 @@ import io.tidecube.kafka.ClientSettings;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -53,23 +54,24 @@ final class ProduceCommand extends ClientCommand {
   @Option(
       names = "--kafka",
       paramLabel = "HOST:PORT",
-      description = "Send to these brokers, and do not ask a server for its brokers and cubes.")
+      description = "Send to these brokers. Only a server that is named is asked for its cubes.")
   @Nullable String kafka;
 
   @Mixin KafkaConfigOption kafkaConfig = new KafkaConfigOption();
 
+  private boolean readTable;
+
   @Override
   void run(Terminal terminal) {
     InputOptions options = reading.options();
-    List<JsonNode> cubes =
-        kafka == null ? api().get("cubes").path("cubes").valueStream().toList() : List.of();
-    List<ExpectedColumn> expected = expectedColumns(cubes);
+    Optional<List<JsonNode>> cubes = cubes(terminal);
+    List<ExpectedColumn> expected = expectedColumns(cubes.orElse(List.of()));
     if (options.decimalComma() && expected.isEmpty()) {
       throw new TidecubeException(
           ErrorCode.INVALID_VALUE,
           "--decimal-comma needs a cube on topic "
               + topic
-              + " to tell which columns are numbers. Apply it first, and leave out --kafka.");
+              + " to tell which columns are numbers. Apply it first. With --kafka, also name its server with --server.");
     }
     UserFile source = new UserFile(file, terminal);
     if (source.canBeReadTwice()) {
@@ -97,8 +99,11 @@ final class ProduceCommand extends ClientCommand {
           failure.getMessage() + " Events sent before that: " + sender.delivered() + ".",
           failure);
     }
-    if (kafka == null && expected.isEmpty()) {
-      List<String> topics = cubes.stream().map(cube -> cube.path("topic").asText()).toList();
+    if (cubes.isEmpty() && readTable) {
+      terminal.say(
+          "Note: No server was asked for its cubes, so columns keep their names as written, and a cube reads only those that it spells the same. To have them matched, add --server.");
+    } else if (cubes.isPresent() && expected.isEmpty()) {
+      List<String> topics = cubes.get().stream().map(cube -> cube.path("topic").asText()).toList();
       terminal.say(
           "Note: No cube reads topic "
               + topic
@@ -118,6 +123,22 @@ final class ProduceCommand extends ClientCommand {
                     + " to topic "
                     + topic
                     + "."));
+  }
+
+  /** Empty if no server is to be asked. With brokers of its own, it can do without one. */
+  private Optional<List<JsonNode>> cubes(Terminal terminal) {
+    if (kafka != null && address(server, root().environment).isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(api().get("cubes").path("cubes").valueStream().toList());
+    } catch (TidecubeException failure) {
+      if (kafka == null || failure.code() != ErrorCode.UNAVAILABLE) {
+        throw failure;
+      }
+      terminal.say("Warning: " + failure.getMessage() + " Sending without it.");
+      return Optional.empty();
+    }
   }
 
   /** The columns of the cubes on the topic. */
@@ -154,7 +175,7 @@ final class ProduceCommand extends ClientCommand {
   }
 
   /** Passes on each event, and returns the reader's notes. */
-  private static List<String> read(
+  private List<String> read(
       UserFile source,
       InputOptions options,
       List<ExpectedColumn> expected,
@@ -163,6 +184,7 @@ final class ProduceCommand extends ClientCommand {
     try (InputText text =
         InputText.open(source.shownName(), source.bytes(verb), options.encoding())) {
       EventFile events = EventFile.of(text, options, expected);
+      readTable = events.hasHeader();
       for (byte[] event; (event = events.next()) != null; ) {
         if (event.length > EventSender.MAX_EVENT_BYTES) {
           throw text.invalid(

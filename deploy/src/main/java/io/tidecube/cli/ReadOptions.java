@@ -2,14 +2,12 @@ package io.tidecube.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidecube.error.TidecubeException;
 import io.tidecube.input.InputOptions;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The options that say how to read users' files. */
@@ -59,12 +57,9 @@ final class ReadOptions {
   private @Nullable CommandSpec command;
 
   InputOptions options() {
-    try {
-      return InputOptions.of(format, encoding, separator, headerLine, nullText, decimalComma);
-    } catch (TidecubeException wrong) {
-      throw new ParameterException(
-          requireNonNull(command).commandLine(), wrong.getMessage(), wrong);
-    }
+    return Subcommand.ofOptions(
+        requireNonNull(command).commandLine(),
+        () -> InputOptions.of(format, encoding, separator, headerLine, nullText, decimalComma));
   }
 
   /** As the HTTP API names them. */

@@ -39,6 +39,7 @@ final class ServeCommand extends ServerCommand {
   @Option(
       names = "--kafka-port",
       paramLabel = "PORT",
+      converter = ServerCommand.Port.class,
       order = 12,
       description = "For the embedded broker. Default: ${DEFAULT-VALUE}.")
   int kafkaPort = KAFKA_PORT;
@@ -116,20 +117,22 @@ final class ServeCommand extends ServerCommand {
   @Override
   void run(Terminal terminal) throws InterruptedException {
     Exposure exposure = exposure();
-    Server server =
-        startUntilExit(
-            new ServerOptions(
-                data,
-                httpPort,
-                pgPort,
-                kafkaPort,
-                kafka,
-                kafkaConfig.file,
-                exposure,
-                limits.limits(),
-                member()),
-            () -> {},
-            () -> {});
+    ServerOptions.Member member = member();
+    ServerOptions options =
+        ofOptions(
+            commandLine(),
+            () ->
+                new ServerOptions(
+                    data,
+                    httpPort,
+                    pgPort,
+                    kafkaPort,
+                    kafka,
+                    kafkaConfig.file,
+                    exposure,
+                    limits.limits(),
+                    member));
+    Server server = startUntilExit(options, () -> {}, () -> {});
     if (exposure.isBeyondLoopback() && exposure.tls() == null) {
       terminal.say(
           "Warning: passwords, tokens and results cross the network in the clear. Add --tls-cert and --tls-key.");

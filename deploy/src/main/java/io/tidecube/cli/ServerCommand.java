@@ -8,7 +8,9 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 /** A command that runs a server in this process, until the process is told to end. */
 abstract class ServerCommand extends Subcommand {
@@ -18,6 +20,7 @@ abstract class ServerCommand extends Subcommand {
   @Option(
       names = "--http-port",
       paramLabel = "PORT",
+      converter = ServerCommand.Port.class,
       order = 10,
       description = "For the HTTP API. Default: ${DEFAULT-VALUE}. 0 takes any free port.")
   int httpPort = 7070;
@@ -25,6 +28,7 @@ abstract class ServerCommand extends Subcommand {
   @Option(
       names = "--pg-port",
       paramLabel = "PORT",
+      converter = ServerCommand.Port.class,
       order = 11,
       description = "For PostgreSQL clients. Default: ${DEFAULT-VALUE}. 0 takes any free port.")
   int pgPort = 5433;
@@ -66,5 +70,18 @@ abstract class ServerCommand extends Subcommand {
   static void awaitExit(Terminal terminal) throws InterruptedException {
     terminal.out().flush();
     Thread.currentThread().join();
+  }
+
+  /** Reads a port's number. */
+  static final class Port implements ITypeConverter<Integer> {
+    private static final int MAX = 65_535;
+
+    @Override
+    public Integer convert(String text) {
+      if (!text.matches("\\d{1,5}") || Integer.parseInt(text) > MAX) {
+        throw new TypeConversionException("a port is from 0 to " + MAX + ", not " + text + ".");
+      }
+      return Integer.valueOf(text);
+    }
   }
 }

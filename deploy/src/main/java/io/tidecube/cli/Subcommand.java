@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tidecube.error.TidecubeException;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -46,6 +47,15 @@ abstract class Subcommand implements Callable<Integer> {
   /** For a mistake in the command line that the parser cannot see. */
   final ParameterException misuse(String message) {
     return new ParameterException(commandLine(), message);
+  }
+
+  /** Makes a value of options alone, so that its refusal is a mistake in the command line. */
+  static <T> T ofOptions(CommandLine command, Supplier<T> value) {
+    try {
+      return value.get();
+    } catch (TidecubeException wrong) {
+      throw new ParameterException(command, wrong.getMessage(), wrong);
+    }
   }
 
   @Override

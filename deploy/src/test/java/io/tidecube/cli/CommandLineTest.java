@@ -133,6 +133,22 @@ class CommandLineTest {
   }
 
   @Test
+  void matchesAHeaderOnItsWayToNamedBrokersOrSaysThatItCannot() throws IOException {
+    server.api().apply(salesCube("cli_direct"));
+    String sheet = file("direct.csv", "TS,City,Buyer,Amount\n2025-03-01,Graz,ann,1.50\n");
+    assertThat(client("produce", "cli_direct", sheet, "--kafka", server.kafka()).succeeded())
+        .contains("Sent 1 event");
+    server.awaitRecords("cli_direct", 1);
+    assertThat(server.rows("SELECT city, SUM(amount) FROM cli_direct GROUP BY 1"))
+        .isEqualTo("[[\"Graz\",1.50]]");
+
+    Outcome unasked = run("", false, "produce", "cli_direct", sheet, "--kafka", server.kafka());
+    assertThat(unasked.succeeded()).contains("Sent 1 event");
+    assertThat(unasked.err()).contains("names as written", "add --server");
+    client("drop", "cli_direct").succeeded();
+  }
+
+  @Test
   void eventTextStaysText() {
     String query = "SELECT city, SUM(amount) AS total FROM cli_text GROUP BY 1 ORDER BY 1";
     assertThat(client("sql", query, "--format", "csv").succeeded())

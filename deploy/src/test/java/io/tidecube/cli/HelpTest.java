@@ -112,6 +112,13 @@ class HelpTest {
           init a.csv --encoding morse | There is no encoding morse
           completion fish             | BASH, ZSH
           jobs --follow 1 --cancel 1  | not both
+          serve --query-seconds 111   | at most 110 s
+          serve --cache-mb -1         | must be 0 or more
+          serve --kafka nowhere       | HOST:PORT
+          serve --kafka-config a      | Name them with --kafka
+          serve --pg-port 65536       | from 0 to 65535
+          demo --http-port -1         | from 0 to 65535
+          status --server ftp://      | not a server's address
           """)
   void explainsAWrongCommandLine(String line, String advice) {
     assertThat(run(line.split(" ", -1)).failedWith(Tidecube.MISUSED)).contains(advice, "--help");

@@ -37,6 +37,11 @@ record CsvEvents(CsvTable table) implements EventFile {
   }
 
   @Override
+  public boolean hasHeader() {
+    return true;
+  }
+
+  @Override
   public long line() {
     return table.line();
   }

@@ -43,6 +43,11 @@ public interface EventFile {
   /** The line on which the last event began. */
   long line();
 
+  /** Whether a header names the fields, and is matched to the expected columns. */
+  default boolean hasHeader() {
+    return false;
+  }
+
   /** What the user should know about how the file has been read so far. */
   default List<String> notes() {
     return List.of();
