@@ -125,8 +125,8 @@ final class Background {
             Timeline.of(cube.cube(), now),
             activity,
             lane == Lane.LIGHT ? MAX_LIGHT_BYTES : Long.MAX_VALUE);
-    List<Task> merges = new ArrayList<>(Worker.rawExpiryTasks(cube.cube(), segments, now));
-    merges.addAll(Worker.byShape(segments, policy::plan));
+    List<Task> merges = new ArrayList<>(Tasks.rawExpiry(cube.cube(), segments, now));
+    merges.addAll(Tasks.byShape(segments, policy::plan));
     List<Task> mine = firstInLane(merges);
     if (!mine.isEmpty() || activity.catchingUp()) {
       return mine;
@@ -137,7 +137,7 @@ final class Background {
             .map(Piece::id)
             .collect(Collectors.toSet());
     return firstInLane(
-        Worker.cuboidTasks(
+        Tasks.cuboids(
             cube,
             segments.stream()
                 .filter(segment -> !merging.contains(segment.id()))

@@ -9,6 +9,7 @@ import io.tidecube.compactor.planner.CuboidPlan;
 import io.tidecube.compactor.policy.Policy;
 import io.tidecube.compactor.policy.Task;
 import io.tidecube.compactor.policy.Timeline;
+import io.tidecube.environment.Daemons;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.Level;
@@ -165,7 +166,7 @@ public final class Compactor implements AutoCloseable {
             Timeline.of(cube.cube(), now),
             Background.activity(cube, now, Instant.EPOCH),
             Long.MAX_VALUE);
-    List<Task> due = Worker.byShape(cube.segments(), policy::plan);
+    List<Task> due = Tasks.byShape(cube.segments(), policy::plan);
     return new Backlog(
         due.stream().mapToLong(task -> task.inputs().size()).sum(),
         due.stream().mapToLong(Task::bytes).sum());
@@ -199,8 +200,7 @@ public final class Compactor implements AutoCloseable {
     final Thread thread;
 
     Loop(String name, Duration rest, Callable<Boolean> step) {
-      thread = new Thread(() -> repeat(rest, step), "compactor-" + name);
-      thread.setDaemon(true);
+      thread = Daemons.named("compactor-" + name).newThread(() -> repeat(rest, step));
     }
 
     private void repeat(Duration rest, Callable<Boolean> step) {

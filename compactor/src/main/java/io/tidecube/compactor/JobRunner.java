@@ -82,15 +82,10 @@ final class JobRunner {
         throw known;
       }
       LOG.warn("Job {} on cube {} failed", job.id(), job.cubeName(), failure);
-      catalog
-          .jobs()
-          .finish(
-              job.id(),
-              lease,
-              failure instanceof TidecubeException ? failure.getMessage() : failure.toString());
+      catalog.jobs().finish(job.id(), lease, failure, null);
       return false;
     }
-    catalog.jobs().finish(job.id(), lease, null);
+    catalog.jobs().finish(job.id(), lease, null, null);
     return true;
   }
 
@@ -137,17 +132,17 @@ final class JobRunner {
   private static List<Task> tasks(Job.Request request, CubeSnapshot cube) {
     return switch (request.kind()) {
       case COMPACT ->
-          Worker.byShape(
+          Tasks.byShape(
               cube.segments(),
               new Trigger(request.level(), request.from(), request.to(), cube.cube().time().zone())
                   ::plan);
-      case OPTIMIZE -> Worker.cuboidTasks(cube, cube.segments());
+      case OPTIMIZE -> Tasks.cuboids(cube, cube.segments());
       default -> throw new IllegalArgumentException(request.kind() + " is not a compactor's job");
     };
   }
 
   private static long rows(CubeSnapshot cube, Task task) {
-    return Worker.inputs(cube, task).stream()
+    return Tasks.inputs(cube, task).stream()
         .flatMap(segment -> segment.parts().stream())
         .mapToLong(Part::rows)
         .sum();

@@ -36,7 +36,7 @@ public record Rewrite(
     List<Cuboid> plan)
     implements Serializable {
   static Rewrite of(CubeSnapshot cube, Task task, List<Cuboid> plan, String lease) {
-    List<Segment> inputs = Worker.inputs(cube, task);
+    List<Segment> inputs = Tasks.inputs(cube, task);
     NavigableMap<Long, Period> periods = new TreeMap<>();
     inputs.stream()
         .flatMap(input -> input.eventsByDay().keySet().stream())

@@ -19,6 +19,7 @@ import io.tidecube.compactor.merge.Progress;
 import io.tidecube.compactor.policy.Task;
 import io.tidecube.compactor.policy.Trigger;
 import io.tidecube.cuboid.CuboidRows;
+import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.files.FileStore;
 import io.tidecube.segment.Level;
@@ -260,7 +261,7 @@ class CompactorTest {
     CubeSnapshot cube = sales.snapshot();
     Task task =
         new Trigger(Level.WEEK, Long.MIN_VALUE, Long.MAX_VALUE, ZoneOffset.UTC)
-            .plan(Worker.pieces(cube.segments()))
+            .plan(Tasks.pieces(cube.segments()))
             .get(0);
     AtomicBoolean raced = new AtomicBoolean();
     Progress overtaken =
@@ -304,7 +305,7 @@ class CompactorTest {
             .tryClaim(
                 sales.snapshot().uuid(),
                 (cube, free) ->
-                    List.of(Task.buildCuboids(Worker.pieces(free).get(0), ZoneOffset.UTC)))
+                    List.of(Task.buildCuboids(Tasks.pieces(free).get(0), ZoneOffset.UTC)))
             .orElseThrow();
     Job job = catalog.jobs().submit("sales", compact(Level.DAY));
     var running =
@@ -326,6 +327,7 @@ class CompactorTest {
     Job job = catalog.jobs().submit("sales", compact(Level.DAY));
     jobRunner().runOne();
     assertThat(catalog.jobs().get(job.id()).error()).contains(path);
+    assertThat(catalog.jobs().get(job.id()).errorCode()).isEqualTo(ErrorCode.CORRUPT_DATA);
     Background background = background();
     drain(background);
     IntStream.range(0, 12).forEach(i -> commitDaysAgo(0));
@@ -348,6 +350,48 @@ class CompactorTest {
     clock.advance(CommittedFiles.GRACE);
     new Sweeper(catalog, meters).sweep();
     assertThat(store.list("")).isEmpty();
+  }
+
+  @Test
+  void aFileThatCannotBeDeletedHoldsUpNoOther() {
+    commitDaysAgo(0, 40);
+    commitDaysAgo(0, 40);
+    catalog.cubes().drop("sales");
+    clock.advance(CommittedFiles.GRACE.plusSeconds(1));
+    AtomicBoolean refused = new AtomicBoolean();
+    store.beforeEachFileChange(
+        () -> {
+          if (!refused.getAndSet(true)) {
+            throw new TidecubeException(ErrorCode.UNAVAILABLE, "S3 failed to delete it.");
+          }
+        });
+    Sweeper sweeper = new Sweeper(catalog, meters);
+    sweeper.sweep();
+    assertThat(store.list("")).hasSize(1);
+    sweeper.sweep();
+    assertThat(store.list("")).isEmpty();
+  }
+
+  @Test
+  void theStoreIsListedWhenAWriterIsFencedAndOtherwiseSeldom() {
+    Sweeper sweeper = new Sweeper(catalog, meters);
+    sweeper.sweep();
+    String lease = catalog.leases().take();
+    commitDaysAgo(0);
+    clock.advance(Sweeper.LISTING_INTERVAL.minusSeconds(1));
+    sweeper.sweep();
+    assertThat(store.listings()).isEqualTo(1);
+
+    catalog.leases().end(lease);
+    sweeper.sweep();
+    sweeper.sweep();
+    assertThat(store.listings()).isEqualTo(2);
+    catalog.cubes().startWriter(sales.snapshot().uuid());
+    sweeper.sweep();
+    assertThat(store.listings()).isEqualTo(3);
+    clock.advance(Sweeper.LISTING_INTERVAL);
+    sweeper.sweep();
+    assertThat(store.listings()).isEqualTo(4);
   }
 
   @Test

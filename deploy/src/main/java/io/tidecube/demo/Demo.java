@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.ApiClient;
 import io.tidecube.client.EventSender;
+import io.tidecube.environment.Daemons;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import java.io.ByteArrayOutputStream;
@@ -124,9 +125,7 @@ public final class Demo {
         "cubes/shop/backfill?name=history.jsonl&wait=true",
         "application/octet-stream",
         out -> out.write(history.join()));
-    Thread stream = new Thread(() -> stream(brokers), "demo-stream");
-    stream.setDaemon(true);
-    stream.start();
+    Daemons.named("demo-stream").newThread(() -> stream(brokers)).start();
   }
 
   /** Returns once the history is in months, weeks and days. */

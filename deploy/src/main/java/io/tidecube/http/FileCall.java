@@ -9,7 +9,6 @@ import io.tidecube.load.LoadJobs;
 import io.tidecube.load.SentFiles;
 import io.tidecube.load.Upload;
 import io.tidecube.segment.Level;
-import io.tidecube.sql.value.TimeInput;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,21 +64,14 @@ final class FileCall {
 
   /** The job, with a range that does not cut through the cube's grain. */
   Job.Request request(Job.Kind kind, Cube cube) {
-    if (arguments.text("from").or(() -> arguments.text("to")).isPresent()) {
-      cube.time().checkRange(cube.name());
-    }
-    long from =
-        arguments.text("from").map(time -> bound("from", time, cube)).orElse(Long.MIN_VALUE);
-    long to = arguments.text("to").map(time -> bound("to", time, cube)).orElse(Long.MAX_VALUE);
-    if (from >= to) {
-      throw Call.invalid("from must be before to, which is itself left out.");
-    }
-    return new Job.Request(kind, Level.LIVE, from, to);
+    Job.Request job = JobCalls.overRange(arguments, cube, kind, Level.LIVE);
+    arguments.text("from").ifPresent(given -> checkOnGrain("from", job.from(), cube));
+    arguments.text("to").ifPresent(given -> checkOnGrain("to", job.to(), cube));
+    return job;
   }
 
-  private static long bound(String name, String text, Cube cube) {
+  private static void checkOnGrain(String name, long micros, Cube cube) {
     Cube.Time time = cube.time();
-    long micros = ColumnType.micros(TimeInput.parseInstant(text, time.zone()));
     long floor = time.grain().floor(micros, time.zone());
     if (floor != micros) {
       throw Call.invalid(
@@ -93,7 +85,6 @@ final class FileCall {
                       .atZone(time.zone())
                       .toOffsetDateTime()));
     }
-    return micros;
   }
 
   /**

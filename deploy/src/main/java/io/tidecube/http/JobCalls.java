@@ -10,6 +10,7 @@ import io.javalin.http.HttpStatus;
 import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Job;
 import io.tidecube.column.ColumnType;
+import io.tidecube.cube.Cube;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.Level;
@@ -42,21 +43,23 @@ record JobCalls(Roles roles) {
             .findFirst()
             .orElseThrow(
                 () -> Call.invalid("level must be day, week, month or year, not " + named + "."));
+    Job.Request work = overRange(call, cube.cube(), Job.Kind.COMPACT, level);
+    start(request, call.flag("wait", false), cube, work);
+  }
+
+  /** A job over the times that a call names with from and to, in the cube's zone. */
+  static Job.Request overRange(Call call, Cube cube, Job.Kind kind, Level level) {
     if (call.text("from").or(() -> call.text("to")).isPresent()) {
-      cube.cube().time().checkRange(cube.name());
+      cube.time().checkRange(cube.name());
     }
     Function<String, Long> micros =
-        time -> ColumnType.micros(TimeInput.parseInstant(time, cube.cube().time().zone()));
+        time -> ColumnType.micros(TimeInput.parseInstant(time, cube.time().zone()));
     long from = call.text("from").map(micros).orElse(Long.MIN_VALUE);
     long to = call.text("to").map(micros).orElse(Long.MAX_VALUE);
     if (from >= to) {
       throw Call.invalid("from must be before to, which is itself left out.");
     }
-    start(
-        request,
-        call.flag("wait", false),
-        cube,
-        new Job.Request(Job.Kind.COMPACT, level, from, to));
+    return new Job.Request(kind, level, from, to);
   }
 
   private void optimize(Context request) throws InterruptedException {

@@ -141,6 +141,38 @@ class BackfillTest {
   }
 
   @Test
+  void refreshesADayFromS3() throws IOException {
+    TestS3 s3 = TestS3.shared();
+    S3Location fixed = s3.newFolder();
+    s3.put(
+        fixed.resolve("city=Bern/a.csv"),
+        "ts,buyer,amount\n2024-01-02 09:00,di,10\n2024-01-03 09:00,di,99\n".getBytes(UTF_8));
+    applyWithoutTopic("corrected");
+    assertThat(backfill("corrected", file("sales.csv", SALES))).startsWith("0 Added 3 events");
+
+    String line =
+        "refresh corrected %s --from 2024-01-02 --to 2024-01-03 --s3-endpoint %s --server %s"
+            .formatted(fixed, s3.endpoint(), SERVER.url());
+    assertThat(Outcome.of(Map.of(), "", false, line.split(" ", -1)).succeeded())
+        .contains("1 events before, 1 after");
+    assertThat(SERVER.rows("SELECT city, SUM(amount) FROM corrected GROUP BY 1 ORDER BY 1"))
+        .isEqualTo("[[\"Bern\",10.00],[\"Oslo\",1.50],[\"Rome\",4.00]]");
+  }
+
+  @Test
+  void aRowOfTotalsIsNotAnEventEvenInACubeWithoutTime() throws IOException {
+    SERVER
+        .api()
+        .apply(
+            "{name: totalled, columns: {city: varchar, amount: 'decimal(9,2)'}, measures: [sum(amount)]}");
+    Path sheet = file("sheet.csv", "city;amount\nOslo;1.000,50\nRome;2\nGrand Total;1.002,50\n");
+    assertThat(backfill("totalled", sheet, "--decimal-comma"))
+        .startsWith("0 Added 2 events")
+        .contains("Rejected 1 row");
+    assertThat(SERVER.rows("SELECT SUM(amount) FROM totalled")).isEqualTo("[[1002.50]]");
+  }
+
+  @Test
   void aBadFileChangesNothingAndDoesNotStopTheOthers() throws IOException {
     applyWithoutTopic("mixed");
     file(

@@ -2,6 +2,7 @@ package io.tidecube.faults;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tidecube.testing.TcpProxy;
 import io.tidecube.testing.processes.Child;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -111,7 +112,7 @@ final class CatalogProxy extends TcpProxy {
   }
 
   @Override
-  List<Pump> pumps(Socket client, Socket server) {
+  protected List<Pump> pumps(Socket client, Socket server) {
     Session session = new Session(client, server);
     return List.of(session::forwardRequests, session::forwardReplies);
   }

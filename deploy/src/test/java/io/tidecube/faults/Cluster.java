@@ -1,5 +1,6 @@
 package io.tidecube.faults;
 
+import io.tidecube.testing.TcpProxy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.broker.Loopback;
 import io.tidecube.cli.Tidecube;

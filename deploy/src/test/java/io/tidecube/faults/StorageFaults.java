@@ -1,5 +1,6 @@
 package io.tidecube.faults;
 
+import io.tidecube.testing.TcpProxy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidecube.faults.CatalogProxy.Trap;

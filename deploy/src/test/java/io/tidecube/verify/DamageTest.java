@@ -10,6 +10,7 @@ import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Pin;
 import io.tidecube.catalog.StoreAddress;
 import io.tidecube.catalog.Writer;
+import io.tidecube.client.ApiClient;
 import io.tidecube.column.Selection;
 import io.tidecube.compactor.merge.Progress;
 import io.tidecube.compactor.merge.SegmentMerger;
@@ -28,6 +29,7 @@ import io.tidecube.segment.PartWriter;
 import io.tidecube.segment.Period;
 import io.tidecube.segment.RowGroup;
 import io.tidecube.segment.Segment;
+import io.tidecube.server.Server;
 import io.tidecube.testing.SampleStore;
 import io.tidecube.testing.TestClock;
 import java.io.IOException;
@@ -174,6 +176,33 @@ class DamageTest {
         Files.write(pathOf(file), whole);
       }
     }
+  }
+
+  @Test
+  void aLostDictionaryStopsLoadsByNameAndCanBeBuiltAgain() throws IOException {
+    right = SampleStore.answers(catalog, SampleStore.QUERIES);
+    StoredFile lost =
+        catalog
+            .dictionaries()
+            .files(cube().uuid(), cube().cube().distinctFields().get(0).id())
+            .get(0)
+            .file();
+    Files.delete(pathOf(lost));
+    try (Server server = SampleStore.serve(folder.resolve("store"))) {
+      ApiClient api = SampleStore.operator(server.url());
+      assertThatThrownBy(
+              () -> SampleStore.backfill(api, SampleStore.events("2019-05-05", 2, 100, "post")))
+          .hasMessageContaining(lost.path());
+
+      String file = api.get("cubes/" + SampleStore.CUBE).toString();
+      api.apply(file.replace("\"count_distinct(buyer)\",", ""), false, true);
+      for (String job : api.apply(file).findValuesAsText("job")) {
+        assertThat(api.get("jobs/" + job + "?wait=true").path("state").asText())
+            .isEqualTo("succeeded");
+      }
+    }
+    assertThat(new Verifier(catalog).verify(null, false).findings()).isEmpty();
+    assertThat(SampleStore.answers(catalog, SampleStore.QUERIES)).isEqualTo(right);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.tidecube.flink;
 
 import io.tidecube.catalog.Catalog;
+import io.tidecube.environment.Daemons;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.segment.FileSink;
@@ -59,7 +60,7 @@ public final class SessionCluster implements Flink {
   private final RestApi api;
   private final Map<JobID, Watched> watched = new ConcurrentHashMap<>();
   private final Semaphore nudges = new Semaphore(0);
-  private final Thread watcher = new Thread(this::watch, "tidecube-flink-watcher");
+  private final Thread watcher = Daemons.named("tidecube-flink-watcher").newThread(this::watch);
   private volatile @Nullable String outage;
   private volatile boolean stopping;
 
@@ -82,7 +83,6 @@ public final class SessionCluster implements Flink {
   public static SessionCluster at(
       URI address, List<Path> jars, Map<String, String> properties, Catalog catalog) {
     SessionCluster cluster = new SessionCluster(address, jars, properties, catalog);
-    cluster.watcher.setDaemon(true);
     cluster.watcher.start();
     return cluster;
   }

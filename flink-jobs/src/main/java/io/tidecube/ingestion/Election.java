@@ -5,6 +5,7 @@ import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.Seats;
 import io.tidecube.catalog.StopWritingException;
 import io.tidecube.catalog.Writer;
+import io.tidecube.environment.Daemons;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +34,7 @@ public final class Election implements Leadership, AutoCloseable {
   private final Set<Seats.Duty> duties;
   private final Predicate<CubeSnapshot> wanted;
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Ingestion.daemon("tidecube-election"));
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("tidecube-election"));
   private volatile @Nullable Held held;
 
   private Election(

@@ -11,6 +11,7 @@ import io.tidecube.catalog.Seats;
 import io.tidecube.catalog.StopWritingException;
 import io.tidecube.catalog.Writer;
 import io.tidecube.dictionary.DictionaryCompaction;
+import io.tidecube.environment.Daemons;
 import io.tidecube.flink.Flink;
 import io.tidecube.job.JobServices;
 import io.tidecube.job.MemoryBudget;
@@ -31,7 +32,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -89,7 +89,7 @@ public final class Ingestion implements AutoCloseable {
   private final AtomicReference<CompletableFuture<Void>> nextPass =
       new AtomicReference<>(new CompletableFuture<>());
   private final ScheduledExecutorService threads =
-      Executors.newScheduledThreadPool(2, daemon("tidecube-ingestion"));
+      Executors.newScheduledThreadPool(2, Daemons.named("tidecube-ingestion"));
 
   /** The sequence number at which each cube's dictionaries were last compacted. */
   private final Map<String, Long> compactedAt = new HashMap<>();
@@ -326,14 +326,6 @@ public final class Ingestion implements AutoCloseable {
             failure.toString());
       }
     }
-  }
-
-  static ThreadFactory daemon(String name) {
-    return work -> {
-      Thread thread = new Thread(work, name);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 
   /** Stops every job. What they have not committed is read again at the next start. */

@@ -2,6 +2,7 @@ package io.tidecube.ingestion;
 
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.Writer;
+import io.tidecube.environment.Daemons;
 import io.tidecube.flink.Flink;
 import io.tidecube.flink.SessionCluster;
 import io.tidecube.job.StreamJob;
@@ -28,7 +29,7 @@ final class JobLauncher implements AutoCloseable {
   private final Catalog catalog;
   private final Runnable onFailure;
   private final ExecutorService thread =
-      Executors.newSingleThreadExecutor(Ingestion.daemon("tidecube-flink"));
+      Executors.newSingleThreadExecutor(Daemons.named("tidecube-flink"));
   private volatile boolean closed;
 
   JobLauncher(Ingestion.Settings settings, Catalog catalog, Runnable onFailure) {

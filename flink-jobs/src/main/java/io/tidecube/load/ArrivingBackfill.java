@@ -1,8 +1,8 @@
 package io.tidecube.load;
 
 import io.tidecube.input.InputText;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.DoubleConsumer;
 
 /**
  * A {@link Backfill} that decodes files while they arrive, which takes no disk and no second pass.
@@ -13,18 +13,18 @@ public record ArrivingBackfill(Upload upload, Path scratch, Backfill.Terms terms
     implements LoadJobs.Work {
   @Override
   public void run(RunningJob job) {
-    try (BackfillRun run = new BackfillRun(job, terms);
-        SentFiles kept = new SentFiles(scratch)) {
+    DoubleConsumer progress = shareOfFile -> job.report(upload.progress());
+    try (BackfillRun run = new BackfillRun(job, terms)) {
       upload.forEach(
           file -> {
-            job.report(upload.progress());
+            progress.accept(0);
             if (run.isLikelyNew(file) && !InputText.isParquet(file.bytes())) {
-              run.add(file, unknown -> job.report(upload.progress()));
-              return;
+              run.add(file, progress);
+            } else {
+              try (SentFiles kept = new SentFiles(scratch)) {
+                run.add(kept.keep(file), progress);
+              }
             }
-            SentFile whole = kept.keep(file);
-            run.add(whole, share -> job.report(upload.progress()));
-            Files.delete(whole.path());
           });
       run.requireNoFailure();
     }

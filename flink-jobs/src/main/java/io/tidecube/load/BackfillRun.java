@@ -17,7 +17,9 @@ import io.tidecube.segment.Lineage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Loads and commits the files of one backfill in turn, and makes the job's result of them. */
@@ -52,11 +54,34 @@ final class BackfillRun implements AutoCloseable {
     return !anyTakenInPart && !byName.containsKey(file.name());
   }
 
+  /** Decodes only what the cube has not yet taken from the file. */
+  void add(SentFile file, DoubleConsumer progress) {
+    attempt(file, outcome -> commit(file, outcome, times -> loader.load(file, times, progress)));
+  }
+
+  /** Decodes all that was asked for, since what a file holds is known only once it has arrived. */
+  void add(ArrivingFile file, DoubleConsumer progress) {
+    attempt(
+        file,
+        outcome -> {
+          FileLoader.Read read = loader.load(file, asked, progress);
+          commit(
+              file,
+              outcome,
+              times -> {
+                if (!times.equals(asked)) {
+                  throw Loads.loadedMeanwhile(file.name());
+                }
+                return read;
+              });
+        });
+  }
+
   /** A file that fails adds nothing, and does not stop the others. */
-  void add(UserFile file, DoubleConsumer progress) {
+  private void attempt(UserFile file, Consumer<ObjectNode> load) {
     ObjectNode outcome = outcomes.addObject().put("name", file.name());
     try {
-      load(file, outcome, progress);
+      load.accept(outcome);
     } catch (TidecubeException failure) {
       outcome.put("state", "failed").put("error", failure.getMessage());
       if (failure instanceof StopWritingException || failure.code() == ErrorCode.UNAVAILABLE) {
@@ -66,11 +91,11 @@ final class BackfillRun implements AutoCloseable {
     }
   }
 
-  private void load(UserFile file, ObjectNode outcome, DoubleConsumer progress) {
+  /** Commits the file's events at the times that no earlier load of it took, if there are any. */
+  private void commit(
+      UserFile file, ObjectNode outcome, Function<TimeRanges, FileLoader.Read> eventsAt) {
     Loads loads = job.catalog().loads();
     TimeRanges times = asked;
-    // What a file holds is known only once it has arrived.
-    FileLoader.Read read = file instanceof ArrivingFile ? loader.load(file, times, progress) : null;
     String content = file.content();
     List<LoadedFile> earlier = loads.earlier(cube.uuid(), content, file.folders());
     for (LoadedFile taken : earlier) {
@@ -80,11 +105,7 @@ final class BackfillRun implements AutoCloseable {
       outcome.put("state", "known").put("known_as", earlier.get(0).name());
       return;
     }
-    if (read == null) {
-      read = loader.load(file, times, progress);
-    } else if (!times.equals(asked)) {
-      throw Loads.loadedMeanwhile(file.name());
-    }
+    FileLoader.Read read = eventsAt.apply(times);
     Loaded loaded = read.loaded();
     // What was left out was counted, and kept, when the file was first loaded.
     RecordCounts counts = earlier.isEmpty() ? loaded.counts() : loaded.counts().acceptedOnly();

@@ -4,7 +4,7 @@ import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.Job;
 import io.tidecube.catalog.Leases;
 import io.tidecube.catalog.StopWritingException;
-import io.tidecube.error.TidecubeException;
+import io.tidecube.environment.Daemons;
 import io.tidecube.job.BatchJobs;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,7 +14,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +40,9 @@ public final class LoadJobs implements AutoCloseable {
   private final @Nullable BatchJobs batches;
   private final Set<String> leases = ConcurrentHashMap.newKeySet();
   private final ExecutorService runner =
-      Executors.newSingleThreadExecutor(daemons("tidecube-load-jobs"));
+      Executors.newSingleThreadExecutor(Daemons.named("tidecube-load-jobs"));
   private final ScheduledExecutorService heartbeat =
-      Executors.newSingleThreadScheduledExecutor(daemons("tidecube-load-leases"));
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("tidecube-load-leases"));
 
   public LoadJobs(Catalog catalog, Path scratch) {
     this(catalog, scratch, Leases.TERM, null);
@@ -73,14 +72,6 @@ public final class LoadJobs implements AutoCloseable {
   /** Whether a job would start at once, and in this process. */
   public boolean isIdle() {
     return batches == null && leases.isEmpty();
-  }
-
-  static ThreadFactory daemons(String name) {
-    return work -> {
-      Thread thread = new Thread(work, name);
-      thread.setDaemon(true);
-      return thread;
-    };
   }
 
   public Job submit(String cubeName, Job.Request request, Work work) {
@@ -142,11 +133,7 @@ public final class LoadJobs implements AutoCloseable {
 
   private void end(String lease) {
     leases.remove(lease);
-    try {
-      catalog.leases().end(lease);
-    } catch (TidecubeException failure) {
-      LOG.debug("Lease {} is left to expire", lease, failure);
-    }
+    terms.giveUp(lease);
   }
 
   /** Fails the jobs that have not ended. */

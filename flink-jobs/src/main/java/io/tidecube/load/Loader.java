@@ -9,6 +9,7 @@ import io.tidecube.cube.Cube;
 import io.tidecube.decode.EventDecoder;
 import io.tidecube.dictionary.GlobalDictionary;
 import io.tidecube.dictionary.Shards;
+import io.tidecube.environment.Daemons;
 import io.tidecube.segment.FileSink;
 import io.tidecube.segment.Lineage;
 import java.util.LinkedHashMap;
@@ -59,7 +60,7 @@ public final class Loader implements AutoCloseable {
                 1,
                 Math.min(Runtime.getRuntime().availableProcessors(), budget / MIN_SEGMENT_BYTES));
     segmentBytes = Math.min(MAX_SEGMENT_BYTES, budget / threads);
-    pool = Executors.newFixedThreadPool(threads, LoadJobs.daemons("tidecube-load-" + cube.name()));
+    pool = Executors.newFixedThreadPool(threads, Daemons.named("tidecube-load-" + cube.name()));
   }
 
   /**

@@ -95,8 +95,7 @@ public final class RunningJob {
 
   /** Does the job's work, and records how it ended unless it was stopped. */
   void carryOut(LoadJobs.Work work) {
-    String error = null;
-    ErrorCode code = null;
+    Throwable error = null;
     try {
       report(0);
       work.run(this);
@@ -104,12 +103,11 @@ public final class RunningJob {
       // It was cancelled, or ending its lease fails it.
       return;
     } catch (TidecubeException failure) {
-      error = failure.getMessage();
-      code = failure.code();
+      error = failure;
     } catch (Exception | OutOfMemoryError failure) {
       LOG.warn("Job {} failed", id, failure);
-      error = failure.toString();
+      error = failure;
     }
-    catalog.jobs().finish(id, writer.lease(), error, code, result);
+    catalog.jobs().finish(id, writer.lease(), error, result);
   }
 }

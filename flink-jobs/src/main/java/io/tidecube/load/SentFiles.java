@@ -5,7 +5,6 @@ import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.input.InputText;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,15 +43,10 @@ public final class SentFiles implements AutoCloseable {
 
   SentFile keep(ArrivingFile arriving) throws IOException {
     Path path = Files.createDirectories(folder).resolve(String.valueOf(files.size()));
-    InputStream head = arriving.bytes();
-    head.mark(buffer.length);
+    HashedStream content = new HashedStream(arriving.bytes());
+    int read = content.readNBytes(buffer, 0, buffer.length);
     // Large text is kept compressed, so that it takes a fraction of the disk.
-    boolean compress =
-        head.readNBytes(buffer, 0, buffer.length) == buffer.length
-            && !InputText.isCompressed(buffer);
-    head.reset();
-    HashedStream hashed = new HashedStream(head);
-    InputStream content = compress ? hashed : head;
+    boolean compress = read == buffer.length && !InputText.isCompressed(buffer);
     long bytes = 0;
     try (OutputStream file = Files.newOutputStream(path);
         OutputStream out =
@@ -60,7 +54,7 @@ public final class SentFiles implements AutoCloseable {
                 ? new ZstdOutputStreamNoFinalizer(file, FAST_LEVEL)
                     .setWorkers(Runtime.getRuntime().availableProcessors())
                 : file) {
-      for (int read; (read = content.readNBytes(buffer, 0, buffer.length)) > 0; bytes += read) {
+      for (; read > 0; read = content.readNBytes(buffer, 0, buffer.length)) {
         if (folder.toFile().getUsableSpace() < RESERVED_DISK_BYTES) {
           throw new TidecubeException(
               ErrorCode.LIMIT_EXCEEDED,
@@ -69,9 +63,10 @@ public final class SentFiles implements AutoCloseable {
                   + ". Send fewer files at a time, or gzip them.");
         }
         out.write(buffer, 0, read);
+        bytes += read;
       }
     }
-    SentFile kept = new SentFile(arriving.name(), path, bytes, compress ? hashed.finish() : null);
+    SentFile kept = new SentFile(arriving.name(), path, bytes, compress ? content.finish() : null);
     files.add(kept);
     return kept;
   }

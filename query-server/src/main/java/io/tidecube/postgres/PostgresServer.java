@@ -1,6 +1,7 @@
 package io.tidecube.postgres;
 
 import io.tidecube.access.Access;
+import io.tidecube.environment.Daemons;
 import io.tidecube.query.QueryService;
 import java.io.Closeable;
 import java.io.IOException;
@@ -46,9 +47,9 @@ public final class PostgresServer implements AutoCloseable {
   private final Map<Long, Interruptions> byCancelKey = new ConcurrentHashMap<>();
   private final AtomicInteger lastProcessId = new AtomicInteger();
   private final SecureRandom random = new SecureRandom();
-  private final ExecutorService threads = Executors.newCachedThreadPool(PostgresServer::daemon);
+  private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("postgres"));
   private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, PostgresServer::daemon);
+      new ScheduledThreadPoolExecutor(1, Daemons.named("postgres"));
 
   /**
    * Starts to serve on a bound socket, which it then owns.
@@ -69,12 +70,6 @@ public final class PostgresServer implements AutoCloseable {
     places = new Semaphore(limits.connections());
     timer.setRemoveOnCancelPolicy(true);
     threads.execute(this::acceptAll);
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "postgres");
-    thread.setDaemon(true);
-    return thread;
   }
 
   private void acceptAll() {

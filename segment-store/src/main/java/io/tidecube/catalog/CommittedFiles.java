@@ -102,6 +102,15 @@ public final class CommittedFiles {
         .collect(Collectors.toSet());
   }
 
+  /** A name for each writer that is not fenced. Orphans are left when one of them goes. */
+  public Set<String> writers() {
+    return Set.copyOf(
+        database.lookUp(
+            transaction ->
+                transaction.texts(
+                    "SELECT id FROM leases UNION ALL SELECT uuid || '/' || epoch FROM cubes")));
+  }
+
   private static Predicate<String> writerIsFenced(Transaction transaction) {
     Set<String> leases = new HashSet<>(transaction.texts("SELECT id FROM leases"));
     Map<String, Long> epochs =

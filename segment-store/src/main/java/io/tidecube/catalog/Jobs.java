@@ -203,18 +203,16 @@ public final class Jobs {
                 == 1);
   }
 
-  /** Ends a job that is still this lease's: with an error as failed, and otherwise as done. */
-  public void finish(String id, String lease, @Nullable String error) {
-    finish(id, lease, error, null, null);
-  }
-
-  /** Likewise, with the kind of the error and a result in JSON. */
+  /**
+   * Ends a job that is still this lease's: with a failure as failed, and otherwise as done.
+   *
+   * @param result what it did, as a JSON object
+   */
   public void finish(
-      String id,
-      String lease,
-      @Nullable String error,
-      @Nullable ErrorCode code,
-      @Nullable String result) {
+      String id, String lease, @Nullable Throwable failure, @Nullable String result) {
+    ErrorCode code = failure instanceof TidecubeException known ? known.code() : null;
+    String error =
+        failure == null ? null : code == null ? failure.toString() : failure.getMessage();
     database.change(
         transaction ->
             transaction.update(

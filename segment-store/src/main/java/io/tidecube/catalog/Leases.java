@@ -1,8 +1,11 @@
 package io.tidecube.catalog;
 
+import io.tidecube.error.TidecubeException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.UUID;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The leases under which jobs and compactions write. One that is not renewed may be ended by
@@ -11,6 +14,8 @@ import java.util.UUID;
  */
 public final class Leases {
   public static final Duration TERM = Duration.ofSeconds(30);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Leases.class);
 
   private final Database database;
 
@@ -52,6 +57,15 @@ public final class Leases {
           transaction.update("DELETE FROM leases WHERE id = ?", lease);
           Jobs.failAbandoned(transaction);
         });
+  }
+
+  /** Ends a lease, or leaves it to expire if the catalog cannot be reached. */
+  public void giveUp(String lease) {
+    try {
+      end(lease);
+    } catch (TidecubeException failure) {
+      LOG.debug("Lease {} is left to expire", lease, failure);
+    }
   }
 
   public void endExpired() {

@@ -127,13 +127,16 @@ public final class Lookups {
 
   /** Replaces all of a lookup's rows at once, as its next version. */
   public LookupSnapshot load(LookupRows rows) {
+    return load(rows, catalog.leases());
+  }
+
+  LookupSnapshot load(LookupRows rows, Leases leases) {
     String name = rows.lookup().name();
     String uuid = snapshot(name).uuid();
-    Writer.Leased writer = new Writer.Leased(uuid, catalog.leases().take());
-    try {
+    try (RenewedLease lease = new RenewedLease(leases)) {
+      Writer.Leased writer = new Writer.Leased(uuid, lease.id());
       StoredFile file = rows.write(catalog.sink(writer));
       while (true) {
-        catalog.leases().renew(List.of(writer.lease()));
         LookupSnapshot old = snapshot(name);
         if (!old.uuid().equals(uuid) || !old.next().meansTheSameAs(rows.lookup())) {
           throw new TidecubeException(
@@ -157,8 +160,6 @@ public final class Lookups {
           return next;
         }
       }
-    } finally {
-      catalog.leases().end(writer.lease());
     }
   }
 

@@ -1,7 +1,6 @@
 package io.tidecube.catalog;
 
 import java.io.Serializable;
-import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -25,15 +24,13 @@ public record RecordCounts(
   }
 
   public RecordCounts plus(RecordCounts other) {
-    Map<String, Long> both = new HashMap<>(unmatched);
-    other.unmatched.forEach((column, events) -> both.merge(column, events, Long::sum));
     return new RecordCounts(
         accepted + other.accepted,
         rejected + other.rejected,
         tombstones + other.tombstones,
         filtered + other.filtered,
         pastRetention + other.pastRetention,
-        both);
+        Tally.sum(unmatched, other.unmatched));
   }
 
   public RecordCounts acceptedOnly() {

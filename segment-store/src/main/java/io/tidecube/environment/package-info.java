@@ -1,4 +1,4 @@
-/** Settings that refer to environment variables, which is how secrets are given. */
+/** What the process provides: threads, and the environment variables by which secrets are given. */
 @NullMarked
 package io.tidecube.environment;
 

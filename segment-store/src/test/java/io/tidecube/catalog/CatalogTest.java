@@ -7,6 +7,7 @@ import io.tidecube.cube.Cube;
 import io.tidecube.cube.CubeFile;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.TimeLevel;
+import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.files.FileStore;
 import io.tidecube.measure.Measure;
@@ -326,8 +327,8 @@ class CatalogTest {
     assertThat(catalog.jobs().claim(second)).isPresent();
     assertThat(catalog.jobs().report(job.id(), first, 0.9)).isFalse();
     assertThat(catalog.jobs().report(job.id(), second, 0.5)).isTrue();
-    catalog.jobs().finish(job.id(), first, "a zombie's");
-    catalog.jobs().finish(job.id(), second, null);
+    catalog.jobs().finish(job.id(), first, new IllegalStateException("a zombie's"), null);
+    catalog.jobs().finish(job.id(), second, null, null);
     assertThat(catalog.jobs().cancel(job.id()).state()).isEqualTo(Job.State.SUCCEEDED);
   }
 
@@ -361,7 +362,10 @@ class CatalogTest {
     assertThatThrownBy(() -> catalog.cubes().drop("sales\0")).hasMessageContaining("no cube");
     String lease = catalog.leases().take();
     Job job = catalog.jobs().submitUnder(lease, "sales", Job.Request.OPTIMIZE);
-    catalog.jobs().finish(job.id(), lease, "bad \0 row");
+    catalog
+        .jobs()
+        .finish(
+            job.id(), lease, new TidecubeException(ErrorCode.INVALID_VALUE, "bad \0 row"), null);
     assertThat(catalog.jobs().get(job.id()).error()).isEqualTo("bad \uFFFD row");
     catalog.cubes().fail(sales.writer(), "bad \0 record");
     assertThat(sales.snapshot().state().error()).isEqualTo("bad \uFFFD record");

@@ -181,15 +181,15 @@ class PostgresCatalogTest {
     TestCube cube = new TestCube(catalog, FILE);
     atOnce(20, catalog::snapshots);
     assertThat(relay.connections()).as("the first, and a pool").isLessThanOrEqualTo(9);
-    relay.down();
-    relay.up();
+    relay.cut();
+    relay.mend();
     catalog.leases().take();
     atOnce(20, catalog::snapshots);
 
-    relay.down();
+    relay.cut();
     assertUnavailable(catalog::snapshots);
     assertUnavailable(catalog.leases()::take);
-    relay.up();
+    relay.mend();
     cube.commit(ONE_ROW);
     assertThat(cube.snapshot().counts().accepted()).isEqualTo(1);
   }
@@ -207,7 +207,7 @@ class PostgresCatalogTest {
           return true;
         });
     assertThat(relay.connections()).isEqualTo(before);
-    relay.up();
+    relay.mend();
     assertThat(catalog.leases().take()).isNotEmpty();
   }
 

@@ -141,9 +141,9 @@ class S3FileStoreTest {
     byte[] part = random(S3Upload.PART_BYTES + 1);
     OutputStream out = files.create("a/b");
     out.write(part);
-    relay.down();
+    relay.cut();
     assertThatThrownBy(() -> out.write(part)).hasMessageContaining("S3 failed to write");
-    relay.up();
+    relay.mend();
     assertThatThrownBy(out::close).isInstanceOf(IOException.class);
     assertThat(uploads()).isEqualTo(1);
     assertThat(cached.list("a")).containsExactly(new FileStore.Entry("a/b", 0));
@@ -167,9 +167,9 @@ class S3FileStoreTest {
                         .values())
                 .startsWith(values);
     byte[] whole = files.read(file.path(), 0, (int) file.bytes());
-    relay.down();
+    relay.cut();
     assertFails(read, ErrorCode.UNAVAILABLE, "S3 failed to read", "a.parquet");
-    relay.up();
+    relay.mend();
     files.delete(file.path());
     assertFails(read, ErrorCode.CORRUPT_DATA, "a.parquet is missing");
     byte[] damaged = whole.clone();
@@ -179,7 +179,7 @@ class S3FileStoreTest {
     assertThat(cached.read(file.path(), 0, whole.length)).isEqualTo(damaged);
     s3.put(folder.resolve(file.path()), whole);
     read.run();
-    relay.down();
+    relay.cut();
     read.run();
     assertFails(() -> cached.uncached().read(file.path(), 0, 1), ErrorCode.UNAVAILABLE, "S3");
   }

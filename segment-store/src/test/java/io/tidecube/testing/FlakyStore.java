@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -27,6 +28,8 @@ public final class FlakyStore implements FileStore {
   private final FileStore files;
   private final AtomicLong stepsLeft = new AtomicLong(Long.MAX_VALUE);
   private volatile boolean onlyAtCommits;
+  private volatile Runnable beforeFileChange = () -> {};
+  private final AtomicInteger listings = new AtomicInteger();
 
   public FlakyStore(StoreAddress address) {
     this.address = address;
@@ -46,6 +49,11 @@ public final class FlakyStore implements FileStore {
     onlyAtCommits = true;
   }
 
+  /** Lets a test stall or refuse what is done to files. */
+  public void beforeEachFileChange(Runnable action) {
+    beforeFileChange = action;
+  }
+
   public void recover() {
     stepsLeft.set(Long.MAX_VALUE);
   }
@@ -54,7 +62,12 @@ public final class FlakyStore implements FileStore {
     return stepsLeft.get() < 0;
   }
 
+  public int listings() {
+    return listings.get();
+  }
+
   private void fileStep() {
+    beforeFileChange.run();
     if (stepsLeft.decrementAndGet() < 0) {
       throw new UncheckedIOException(new IOException("crashed"));
     }
@@ -120,6 +133,7 @@ public final class FlakyStore implements FileStore {
 
   @Override
   public List<Entry> list(String folder) {
+    listings.incrementAndGet();
     return files.list(folder);
   }
 }

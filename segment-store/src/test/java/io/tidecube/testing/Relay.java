@@ -3,16 +3,14 @@ package io.tidecube.testing;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** A port on loopback that passes connections to another, and fails as networks do. */
-public final class Relay implements AutoCloseable {
+/** A proxy that can also fail one chosen request, or go silent. */
+public final class Relay extends TcpProxy {
   /** What happens to the connection that sends a chosen text. */
   public enum Fault {
     /** The server gets the request, and the client a closed connection. */
@@ -25,28 +23,15 @@ public final class Relay implements AutoCloseable {
 
   private record Trap(String text, Fault fault) {}
 
-  private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final AtomicReference<Trap> trap = new AtomicReference<>();
   private final AtomicInteger connections = new AtomicInteger();
-  private final int target;
-  private volatile boolean down;
   private volatile boolean silent;
 
   public Relay(int target) throws IOException {
-    this.target = target;
-    background(
-        () -> {
-          while (true) {
-            connect(listener.accept());
-          }
-        });
+    super(target);
   }
 
-  public int port() {
-    return listener.getLocalPort();
-  }
-
+  /** Those that were passed on. */
   public int connections() {
     return connections.get();
   }
@@ -60,37 +45,40 @@ public final class Relay implements AutoCloseable {
     return trap.get() == null;
   }
 
-  /** Closes every connection, and each new one at once. */
-  public void down() throws IOException {
-    down = true;
-    for (Socket socket : sockets) {
-      socket.close();
-    }
-  }
-
   /** Takes connections and bytes, and passes nothing on. */
   public void silence() {
     silent = true;
   }
 
-  public void up() {
-    down = false;
+  @Override
+  public void mend() {
+    super.mend();
     silent = false;
   }
 
-  private void connect(Socket client) throws IOException {
+  @Override
+  protected List<Pump> pumps(Socket client, Socket server) {
     connections.incrementAndGet();
-    if (down) {
-      client.close();
-      return;
-    }
-    Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
-    client.setTcpNoDelay(true);
-    server.setTcpNoDelay(true);
-    sockets.addAll(List.of(client, server));
     AtomicReference<Fault> fault = new AtomicReference<>();
-    background(() -> requests(client, server, fault));
-    background(() -> replies(server, client, fault));
+    CompletableFuture<Void> serverClosed = new CompletableFuture<>();
+    return List.of(
+        () -> {
+          try {
+            requests(client, server, fault);
+          } finally {
+            // Nor does the server learn that a stalled client has gone.
+            if (fault.get() == Fault.STALL) {
+              serverClosed.join();
+            }
+          }
+        },
+        () -> {
+          try {
+            replies(server, client, fault);
+          } finally {
+            serverClosed.complete(null);
+          }
+        });
   }
 
   private void requests(Socket client, Socket server, AtomicReference<Fault> fault)
@@ -107,49 +95,19 @@ public final class Relay implements AutoCloseable {
       }
       server.getOutputStream().write(buffer, 0, fault.get() == Fault.STALL ? at : read);
     }
-    if (fault.get() != Fault.STALL) {
-      server.close();
-    }
   }
 
   private static void replies(Socket server, Socket client, AtomicReference<Fault> fault)
       throws IOException {
-    try (client) {
-      byte[] buffer = new byte[1 << 12];
-      for (int read; (read = server.getInputStream().read(buffer)) >= 0; ) {
-        if (fault.get() == Fault.LOSE_REPLY) {
-          return;
-        }
-        client.getOutputStream().write(buffer, 0, read);
-        if (fault.get() == Fault.CUT_REPLY) {
-          return;
-        }
+    byte[] buffer = new byte[1 << 12];
+    for (int read; (read = server.getInputStream().read(buffer)) >= 0; ) {
+      if (fault.get() == Fault.LOSE_REPLY) {
+        return;
+      }
+      client.getOutputStream().write(buffer, 0, read);
+      if (fault.get() == Fault.CUT_REPLY) {
+        return;
       }
     }
-  }
-
-  private interface Pump {
-    void run() throws IOException;
-  }
-
-  private static void background(Pump pump) {
-    Thread thread =
-        new Thread(
-            () -> {
-              try {
-                pump.run();
-              } catch (IOException closed) {
-                // A closed socket is how each pump ends.
-              }
-            },
-            "relay");
-    thread.setDaemon(true);
-    thread.start();
-  }
-
-  @Override
-  public void close() throws IOException {
-    listener.close();
-    down();
   }
 }

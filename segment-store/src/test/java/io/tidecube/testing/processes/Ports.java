@@ -1,7 +1,7 @@
 package io.tidecube.testing.processes;
 
-import io.tidecube.broker.Loopback;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -19,7 +19,7 @@ public final class Ports {
   public static int free() {
     while (true) {
       int port = ThreadLocalRandom.current().nextInt(12_000, 32_000);
-      try (ServerSocket unused = new ServerSocket(port, 1, Loopback.ADDRESS)) {
+      try (ServerSocket unused = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
         if (given.add(port)) {
           return port;
         }
@@ -31,7 +31,7 @@ public final class Ports {
 
   public static boolean accepts(int port) {
     try (Socket socket = new Socket()) {
-      socket.connect(new InetSocketAddress(Loopback.ADDRESS, port), 1000);
+      socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 1000);
       return true;
     } catch (IOException refused) {
       return false;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.awaitility.Awaitility.await;
 
+import io.tidecube.environment.Daemons;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,12 +35,7 @@ public final class Child implements AutoCloseable {
 
   /** The death signal is sent when the parent thread ends, so one lasting thread starts all. */
   private static final ExecutorService PARENT =
-      Executors.newSingleThreadExecutor(
-          task -> {
-            Thread thread = new Thread(task, "parent-of-processes");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newSingleThreadExecutor(Daemons.named("parent-of-processes"));
 
   private final String name;
   private final Path log;

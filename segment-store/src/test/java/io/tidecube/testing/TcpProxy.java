@@ -1,8 +1,7 @@
-package io.tidecube.faults;
+package io.tidecube.testing;
 
-import io.tidecube.broker.Loopback;
-import io.tidecube.testing.processes.Ports;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
@@ -13,7 +12,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A TCP proxy on loopback whose connections can all be cut. */
-class TcpProxy implements AutoCloseable {
+public class TcpProxy implements AutoCloseable {
   private final ServerSocket listener;
   private final int target;
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
@@ -21,38 +20,39 @@ class TcpProxy implements AutoCloseable {
   private final AtomicInteger refused = new AtomicInteger();
   private volatile boolean cut;
 
-  TcpProxy(int target) throws IOException {
+  public TcpProxy(int target) throws IOException {
     this.target = target;
-    listener = new ServerSocket(Ports.free(), 200, Loopback.ADDRESS);
+    listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
     threads.execute(this::accept);
   }
 
-  int port() {
+  public int port() {
     return listener.getLocalPort();
   }
 
   /** Breaks every connection, and each new one. */
-  void cut() {
+  public void cut() {
     refused.set(0);
     cut = true;
     sockets.forEach(this::drop);
   }
 
   /** The connections that were tried since the cut. */
-  int refused() {
+  public int refused() {
     return refused.get();
   }
 
-  void mend() {
+  public void mend() {
     cut = false;
   }
 
-  interface Pump {
+  /** One direction of a connection. */
+  protected interface Pump {
     void run() throws IOException;
   }
 
   /** The two directions of one connection. Both end when either does. */
-  List<Pump> pumps(Socket client, Socket server) {
+  protected List<Pump> pumps(Socket client, Socket server) {
     return List.of(
         () -> client.getInputStream().transferTo(server.getOutputStream()),
         () -> server.getInputStream().transferTo(client.getOutputStream()));
@@ -74,7 +74,7 @@ class TcpProxy implements AutoCloseable {
       if (cut) {
         throw new IOException("The proxy is cut");
       }
-      Socket server = new Socket(Loopback.ADDRESS, target);
+      Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
       sockets.add(server);
       client.setTcpNoDelay(true);
       server.setTcpNoDelay(true);
@@ -87,7 +87,7 @@ class TcpProxy implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("EmptyCatch") // Broken connections are what the suite is for.
+  @SuppressWarnings("EmptyCatch") // Broken connections are what it is for.
   private void run(Pump pump, Socket client, Socket server) {
     try (client;
         server) {

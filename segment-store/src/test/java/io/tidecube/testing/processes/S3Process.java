@@ -1,46 +1,53 @@
 package io.tidecube.testing.processes;
 
-import io.tidecube.broker.Loopback;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
 
-/**
- * The seaweedfs on PATH as an S3 server with one bucket. It takes the keys of {@link #environment},
- * or none.
- */
+/** SeaweedFS's {@code weed} on the PATH, as an S3 server with one bucket that checks signatures. */
 public final class S3Process implements AutoCloseable {
   public static final String BUCKET = "tidecube";
 
+  /** The build gives tests the same keys in their environment. */
+  public static final String KEY_ID = "tester";
+
+  private static final String SECRET = "only-for-tests";
+
   private static final String IDENTITIES =
       """
-      {"identities": [
-        {"name": "anonymous", "actions": ["Admin"]},
-        {"name": "test", "actions": ["Admin"], "credentials": [{"accessKey": "test", "secretKey": "test"}]}]}
-      """;
+      {"identities": [{"name": "tester", "actions": ["Admin"],
+        "credentials": [{"accessKey": "%s", "secretKey": "%s"}]}]}"""
+          .formatted(KEY_ID, SECRET);
 
   private final Set<Integer> ports = new HashSet<>();
-  private final HttpClient http = HttpClient.newHttpClient();
   private final int port = newPort();
+  private final S3Client client =
+      S3Client.builder()
+          .endpointOverride(URI.create(endpoint()))
+          .region(Region.US_EAST_1)
+          .forcePathStyle(true)
+          .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
+          .serviceConfiguration(s3 -> s3.chunkedEncodingEnabled(false))
+          .credentialsProvider(
+              StaticCredentialsProvider.create(AwsBasicCredentials.create(KEY_ID, SECRET)))
+          .build();
   private final Child process;
 
   /** Returns at once: see {@link #awaitReady}. */
-  public S3Process(Path folder) {
-    this(folder, folder.resolve("s3"));
-  }
-
   public S3Process(Path logs, Path home) {
     Path data = home.toAbsolutePath();
     // Its database of names takes no more writes once one has failed, so it is not with the data.
@@ -74,18 +81,16 @@ public final class S3Process implements AutoCloseable {
   }
 
   private boolean isReady() {
-    put("");
-    return put("/ready") == 200;
+    if (client.listBuckets().buckets().isEmpty()) {
+      client.createBucket(bucket -> bucket.bucket(BUCKET));
+    }
+    client.putObject(put -> put.bucket(BUCKET).key("ready"), RequestBody.fromString("ready"));
+    return true;
   }
 
-  private int put(String key) {
-    HttpRequest request =
-        HttpRequest.newBuilder(URI.create(endpoint() + "/" + BUCKET + key))
-            .version(HttpClient.Version.HTTP_1_1)
-            .timeout(Duration.ofSeconds(30))
-            .PUT(HttpRequest.BodyPublishers.ofString(key))
-            .build();
-    return http.sendAsync(request, HttpResponse.BodyHandlers.discarding()).join().statusCode();
+  /** AWS's own client, to look at the bucket or to damage it. */
+  public S3Client client() {
+    return client;
   }
 
   /** Returns once the bucket takes objects. */
@@ -100,16 +105,20 @@ public final class S3Process implements AutoCloseable {
 
   /** http://HOST:PORT, for path-style requests. */
   public String endpoint() {
-    return "http://" + Loopback.HOST + ":" + port;
+    return "http://127.0.0.1:" + port;
   }
 
   /** For clients' processes, so that the AWS SDK looks nowhere else for credentials or a region. */
   public static Map<String, String> environment() {
     return Map.of(
-        "AWS_ACCESS_KEY_ID", "test",
-        "AWS_SECRET_ACCESS_KEY", "test",
-        "AWS_REGION", "us-east-1",
-        "AWS_EC2_METADATA_DISABLED", "true");
+        "AWS_ACCESS_KEY_ID",
+        KEY_ID,
+        "AWS_SECRET_ACCESS_KEY",
+        SECRET,
+        "AWS_REGION",
+        "us-east-1",
+        "AWS_EC2_METADATA_DISABLED",
+        "true");
   }
 
   public Child process() {
@@ -119,6 +128,7 @@ public final class S3Process implements AutoCloseable {
   @Override
   public void close() {
     process.kill();
+    client.close();
     // It also listens on a socket file for each port.
     for (int own : ports) {
       for (String part : List.of("master", "volume", "filer", "s3")) {
