@@ -302,25 +302,7 @@ class AccessControlTest {
     Path none = folder.resolve("none");
     assertThat(run(Map.of(), "", "user", "list", "--data", none.toString()).failed())
         .contains("not a server's data folder");
-    for (List<String> mistake :
-        List.of(
-            List.of("--query-seconds=120", "at most 110 s"),
-            List.of("--query-rows=0", "above 0"),
-            List.of("--tls-key=key.pem", "both --tls-cert"))) {
-      assertThat(
-              run(
-                      Map.of(),
-                      "",
-                      "serve",
-                      "--data=" + none,
-                      "--http-port=0",
-                      "--pg-port=0",
-                      "--kafka-port=0",
-                      mistake.get(0))
-                  .failedWith(
-                      mistake.get(0).startsWith("--tls") ? Tidecube.MISUSED : Tidecube.FAILED))
-          .contains(mistake.get(1));
-    }
+
     assertThat(none).doesNotExist();
   }
 

@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -112,16 +113,32 @@ class HelpTest {
           init a.csv --encoding morse | There is no encoding morse
           completion fish             | BASH, ZSH
           jobs --follow 1 --cancel 1  | not both
-          serve --query-seconds 111   | at most 110 s
-          serve --cache-mb -1         | must be 0 or more
-          serve --kafka nowhere       | HOST:PORT
-          serve --kafka-config a      | Name them with --kafka
-          serve --pg-port 65536       | from 0 to 65535
-          demo --http-port -1         | from 0 to 65535
           status --server ftp://      | not a server's address
           """)
   void explainsAWrongCommandLine(String line, String advice) {
     assertThat(run(line.split(" ", -1)).failedWith(Tidecube.MISUSED)).contains(advice, "--help");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--query-seconds=111, at most 110 s",
+    "--query-rows=0, above 0",
+    "--cache-mb=-1, must be 0 or more",
+    "--tls-key=key.pem, both --tls-cert",
+    "--kafka=nowhere, HOST:PORT",
+    "--kafka-config=client.properties, Name them with --kafka",
+    "--pg-port=65536, from 0 to 65535",
+    "--http-port=-1, from 0 to 65535"
+  })
+  void serveRefusesAWrongOptionBeforeItTouchesAnything(
+      String option, String advice, @TempDir Path folder) {
+    List<String> line =
+        new ArrayList<>(List.of("serve", "--data=" + folder.resolve("data"), option));
+    Stream.of("--http-port=", "--pg-port=", "--kafka-port=")
+        .filter(port -> !option.startsWith(port))
+        .forEach(port -> line.add(port + 0));
+    assertThat(run(line.toArray(String[]::new)).failedWith(Tidecube.MISUSED)).contains(advice);
+    assertThat(folder).isEmptyDirectory();
   }
 
   /** The stand-in for tidecube answers with the words that it was given. */

@@ -1,10 +1,10 @@
 package io.tidecube.faults;
 
-import io.tidecube.testing.TcpProxy;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.broker.Loopback;
 import io.tidecube.cli.Tidecube;
 import io.tidecube.client.ApiClient;
+import io.tidecube.testing.TcpProxy;
 import io.tidecube.testing.processes.Child;
 import io.tidecube.testing.processes.FlinkCluster;
 import io.tidecube.testing.processes.Jvm;

@@ -1,10 +1,10 @@
 package io.tidecube.faults;
 
-import io.tidecube.testing.TcpProxy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tidecube.faults.CatalogProxy.Trap;
 import io.tidecube.faults.CatalogProxy.Write;
+import io.tidecube.testing.TcpProxy;
 import io.tidecube.testing.processes.Child;
 import java.time.Duration;
 import java.util.List;
