@@ -15,6 +15,7 @@ import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.EnumMap;
 import java.util.List;
@@ -185,6 +186,7 @@ final class TemplateReader {
                 : zone);
     long half = exact.isBefore(ORIGIN) ? (stepMicros - 1) / 2 : stepMicros / 2;
     Instant raised = exact.plus(half, ChronoUnit.MICROS);
-    return raised.minusNanos(raised.getNano() % (stepMicros * 1000));
+    return raised.minus(
+        raised.getLong(ChronoField.MICRO_OF_SECOND) % stepMicros, ChronoUnit.MICROS);
   }
 }
