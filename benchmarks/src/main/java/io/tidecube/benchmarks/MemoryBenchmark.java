@@ -78,7 +78,7 @@ final class MemoryBenchmark implements Callable<Integer> {
                 new StreamCommit(
                     Map.of(0, new StreamCommit.Range(events, events + ROWS_PER_SEGMENT)),
                     new RecordCounts(ROWS_PER_SEGMENT, 0, 0, 0, 0),
-                    List.of(builder.write(catalog.sink(writer), writer.lineage())),
+                    List.of(builder.drain().write(catalog.sink(writer), writer.lineage())),
                     List.of(),
                     0));
         events += ROWS_PER_SEGMENT;

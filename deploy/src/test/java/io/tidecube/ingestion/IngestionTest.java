@@ -16,6 +16,7 @@ import io.tidecube.catalog.Reject;
 import io.tidecube.catalog.StoreAddress;
 import io.tidecube.catalog.StreamCommit;
 import io.tidecube.flink.EmbeddedFlink;
+import io.tidecube.flink.Flink;
 import io.tidecube.ingestion.IngestionStatus.State;
 import io.tidecube.job.JobServices;
 import io.tidecube.kafka.KafkaAddress;
@@ -39,6 +40,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -54,6 +56,8 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A real broker, MiniCluster and store. Each test has a topic and a cube named {@link #name}. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
@@ -64,6 +68,9 @@ class IngestionTest {
 
   /** Runs once, just before the next writer fences the last. */
   private static final AtomicReference<Runnable> BEFORE_FENCING = new AtomicReference<>();
+
+  /** Whether new jobs are built as for a cluster. */
+  private static volatile boolean shuffled;
 
   @TempDir static Path folder;
   private static EmbeddedBroker broker;
@@ -93,11 +100,30 @@ class IngestionTest {
         new Ingestion.Settings(
             new JobServices.Address(
                 StoreAddress.local(folder.resolve("store")), new KafkaAddress(broker.address())),
-            new EmbeddedFlink(folder.resolve("flink"), parallelism),
+            switchable(new EmbeddedFlink(folder.resolve("flink"), parallelism)),
             parallelism,
             hooked(new Leadership.Sole(catalog)),
             MEMORY_BYTES);
     ingestion = Ingestion.start(catalog, settings, METERS);
+  }
+
+  private static Flink switchable(Flink real) {
+    return new Flink() {
+      @Override
+      public boolean isOneProcess() {
+        return !shuffled;
+      }
+
+      @Override
+      public Submitted submit(StreamGraph job) throws Exception {
+        return real.submit(job);
+      }
+
+      @Override
+      public void stop() throws Exception {
+        real.stop();
+      }
+    };
   }
 
   private static Leadership hooked(Leadership real) {
@@ -116,6 +142,7 @@ class IngestionTest {
 
   @AfterEach
   void dropCubes() {
+    shuffled = false;
     store.recover();
     catalog.snapshots().forEach(cube -> catalog.cubes().drop(cube.name()));
     ingestion.reconcile();
@@ -224,8 +251,10 @@ class IngestionTest {
     assertThat(METERS.get("tidecube.ingestion.memory.bytes").gauge().value()).isZero();
   }
 
-  @Test
-  void writesBetweenBarriersWhenMemoryIsShort() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void writesBetweenBarriersWhenMemoryIsShort(boolean asOnACluster) throws Exception {
+    shuffled = asOnACluster;
     createTopic(2);
     feed.send(producer, 2, 80_000);
     apply(feed.cubeFile(name, "earliest"));
@@ -271,8 +300,10 @@ class IngestionTest {
     assertThat(catalog.snapshot("idle")).isEqualTo(untouched);
   }
 
-  @Test
-  void countsOnceThroughCrashesOfParallelTasks() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void countsOnceThroughCrashesOfParallelTasks(boolean asOnACluster) throws Exception {
+    shuffled = asOnACluster;
     begin(2);
     store.stepOnlyAtCommits();
     for (int step : new int[] {3, 10, 17, 21}) {

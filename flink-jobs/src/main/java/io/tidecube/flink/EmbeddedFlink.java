@@ -25,6 +25,11 @@ public final class EmbeddedFlink implements Flink {
   }
 
   @Override
+  public boolean isOneProcess() {
+    return true;
+  }
+
+  @Override
   public void warmUp() throws Exception {
     cluster();
   }

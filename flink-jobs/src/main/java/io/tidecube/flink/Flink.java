@@ -23,6 +23,11 @@ public interface Flink {
   /** Does what it can ahead of the first job. */
   default void warmUp() throws Exception {}
 
+  /** Whether all tasks of a job run in one JVM, and so can share memory. */
+  default boolean isOneProcess() {
+    return false;
+  }
+
   Submitted submit(StreamGraph job) throws Exception;
 
   /** Why no job can be started now, if none can. It asks nothing of the cluster. */

@@ -85,7 +85,7 @@ final class JobLauncher implements AutoCloseable {
       return;
     }
     try {
-      StreamGraph graph = job.graph(settings.parallelism());
+      StreamGraph graph = job.graph(settings.parallelism(), settings.flink().isOneProcess());
       graph.setJobName(SessionCluster.nameOf(graph.getJobName(), catalog.sink(job.writer())));
       Flink.Submitted submitted = settings.flink().submit(graph);
       handle.submitted = submitted;

@@ -2,16 +2,11 @@ package io.tidecube.job;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidecube.catalog.RecordCounts;
-import io.tidecube.catalog.RejectBatch;
 import io.tidecube.catalog.StreamCommit;
-import io.tidecube.catalog.StreamCommit.Range;
-import io.tidecube.catalog.Tally;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.kafka.Topic;
 import io.tidecube.kafka.UnreadableRecordsException;
-import io.tidecube.segment.LookupUse;
 import io.tidecube.segment.Segment;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,16 +29,15 @@ final class Committer extends ConnectedStage {
   private static final Duration TOPIC_CHECK_LIMIT = Duration.ofSeconds(30);
 
   private final StreamJob job;
-  private final Map<Integer, Range> offsets = new HashMap<>();
-  private final Map<Integer, Long> backlog = new HashMap<>();
   private final List<Segment> segments = new ArrayList<>();
-  private final List<RejectBatch> rejects = new ArrayList<>();
-  private RecordCounts counts = RecordCounts.NONE;
-  private Tally tally = Tally.NONE;
-  private @Nullable String unreadable;
 
-  /** Of all the events since the last commit, and so true of each of their segments. */
-  private Map<String, LookupUse> lookups = Map.of();
+  /** The backlog of every partition, as last told, which outlasts a commit. */
+  private final Map<Integer, Long> backlog = new HashMap<>();
+
+  /** Of all the records since the last commit. Its lookups are true of each of their segments. */
+  private Parcel.Receipt account = Parcel.Receipt.NONE;
+
+  private @Nullable String unreadable;
 
   Committer(StreamJob job) {
     super(job.address());
@@ -68,35 +62,17 @@ final class Committer extends ConnectedStage {
     if (parcel instanceof Parcel.Unreadable dead) {
       unreadable = dead.clientMessage();
     } else if (parcel instanceof Parcel.Receipt receipt) {
-      receipt
-          .offsets()
-          .forEach((partition, range) -> offsets.merge(partition, range, Committer::join));
+      account = account.plus(receipt);
       backlog.putAll(receipt.backlog());
-      rejects.addAll(receipt.rejects());
-      if (receipt.counts().accepted() > 0) {
-        lookups =
-            counts.accepted() == 0
-                ? receipt.lookups()
-                : LookupUse.merge(lookups, receipt.lookups());
-      }
-      counts = counts.plus(receipt.counts());
-      tally = tally.plus(receipt.tally());
     } else {
       segments.add(((Parcel.Written) parcel).segment());
     }
   }
 
-  private static Range join(Range first, Range second) {
-    if (first.to() != second.from()) {
-      throw new IllegalStateException("Offsets " + second + " do not follow " + first);
-    }
-    return new Range(first.from(), second.to(), second.leaderEpoch());
-  }
-
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId)
       throws ExecutionException, InterruptedException {
-    if (!offsets.isEmpty() || !segments.isEmpty()) {
+    if (!account.offsets().isEmpty() || !segments.isEmpty()) {
       commit();
     }
     if (unreadable != null) {
@@ -108,21 +84,26 @@ final class Committer extends ConnectedStage {
     long started = System.nanoTime();
     checkTopic();
     long behind = backlog.values().stream().mapToLong(Long::longValue).sum();
-    segments.replaceAll(segment -> segment.withLookups(lookups));
+    segments.replaceAll(segment -> segment.withLookups(account.lookups()));
     JobServices services = services();
     services
         .catalog()
         .commits()
-        .commit(job.writer(), new StreamCommit(offsets, counts, segments, rejects, behind, tally));
+        .commit(
+            job.writer(),
+            new StreamCommit(
+                account.offsets(),
+                account.counts(),
+                segments,
+                account.rejects(),
+                behind,
+                account.tally()));
     services
         .meters()
         .timer("tidecube.ingestion.commit")
         .record(System.nanoTime() - started, TimeUnit.NANOSECONDS);
-    offsets.clear();
     segments.clear();
-    rejects.clear();
-    tally = Tally.NONE;
-    counts = RecordCounts.NONE;
+    account = Parcel.Receipt.NONE;
   }
 
   /**

@@ -1,9 +1,15 @@
 package io.tidecube.job;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.tidecube.catalog.Catalog;
 import io.tidecube.catalog.StoreAddress;
+import io.tidecube.catalog.Writer;
+import io.tidecube.column.Field;
+import io.tidecube.dictionary.GlobalDictionary;
+import io.tidecube.dictionary.Shards;
 import io.tidecube.kafka.Brokers;
 import io.tidecube.kafka.KafkaAddress;
 import java.io.Serializable;
@@ -30,6 +36,8 @@ public final class JobServices implements AutoCloseable {
     }
   }
 
+  private record DictionaryKey(String cubeUuid, long epoch, int field) {}
+
   private static final Map<Address, JobServices> OPEN = new HashMap<>();
 
   /** Whether these classes came with a job, and go with it, rather than with Flink. */
@@ -42,6 +50,8 @@ public final class JobServices implements AutoCloseable {
   private final boolean ownsCatalog;
   private final MemoryBudget memory;
   private final MeterRegistry meters;
+  private final Cache<DictionaryKey, GlobalDictionary> dictionaries =
+      Caffeine.newBuilder().weakValues().build();
   private int holders;
 
   private JobServices(
@@ -117,6 +127,13 @@ public final class JobServices implements AutoCloseable {
 
   public MemoryBudget memory() {
     return memory;
+  }
+
+  /** A whole dictionary, read once for all of a job's tasks and kept while any of them holds it. */
+  GlobalDictionary dictionary(Writer.Ingestion writer, Field field) {
+    return dictionaries.get(
+        new DictionaryKey(writer.cubeUuid(), writer.epoch(), field.id()),
+        unused -> new GlobalDictionary(catalog, writer, field, Shards.ALL));
   }
 
   /** Outside a Tidecube server, nothing reads these. */

@@ -8,8 +8,10 @@ import io.tidecube.column.Events;
 import io.tidecube.segment.LookupUse;
 import io.tidecube.segment.Segment;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What travels between a job's stages. A stage passes on the kinds that are not for it. */
 sealed interface Parcel {
@@ -34,7 +36,38 @@ sealed interface Parcel {
       Map<Integer, Long> backlog,
       Map<String, LookupUse> lookups,
       Tally tally)
-      implements Parcel, Serializable {}
+      implements Parcel, Serializable {
+    static final Receipt NONE =
+        new Receipt(Map.of(), RecordCounts.NONE, List.of(), Map.of(), Map.of(), Tally.NONE);
+
+    /** The account of these records and of some later ones. */
+    Receipt plus(Receipt later) {
+      Map<Integer, StreamCommit.Range> allOffsets = new HashMap<>(offsets);
+      later.offsets.forEach(
+          (partition, range) -> allOffsets.merge(partition, range, Receipt::join));
+      Map<Integer, Long> latestBacklog = new HashMap<>(backlog);
+      latestBacklog.putAll(later.backlog);
+      Map<String, LookupUse> allLookups = lookups;
+      if (later.counts.accepted() > 0) {
+        allLookups =
+            counts.accepted() == 0 ? later.lookups : LookupUse.merge(lookups, later.lookups);
+      }
+      return new Receipt(
+          allOffsets,
+          counts.plus(later.counts),
+          Stream.concat(rejects.stream(), later.rejects.stream()).toList(),
+          latestBacklog,
+          allLookups,
+          tally.plus(later.tally));
+    }
+
+    private static StreamCommit.Range join(StreamCommit.Range first, StreamCommit.Range second) {
+      if (first.to() != second.from()) {
+        throw new IllegalStateException("Offsets " + second + " do not follow " + first);
+      }
+      return new StreamCommit.Range(first.from(), second.to(), second.leaderEpoch());
+    }
+  }
 
   /** A reader can go no further. The job fails once all that came before has been committed. */
   record Unreadable(String clientMessage) implements Parcel, Serializable {}

@@ -1,10 +1,6 @@
 package io.tidecube.job;
 
-import io.tidecube.catalog.RecordCounts;
-import io.tidecube.catalog.Tally;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
@@ -62,8 +58,7 @@ final class ParcelSerializer extends TypeSerializerSingleton<Parcel> {
 
   @Override
   public Parcel createInstance() {
-    return new Parcel.Receipt(
-        Map.of(), RecordCounts.NONE, List.of(), Map.of(), Map.of(), Tally.NONE);
+    return Parcel.Receipt.NONE;
   }
 
   @Override

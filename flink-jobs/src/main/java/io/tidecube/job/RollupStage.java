@@ -2,8 +2,14 @@ package io.tidecube.job;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidecube.column.Field;
+import io.tidecube.dictionary.GlobalDictionary;
+import io.tidecube.dictionary.NumberingBuilder;
+import io.tidecube.segment.LiveRows;
 import io.tidecube.segment.LiveSegmentBuilder;
 import io.tidecube.segment.Segment;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
@@ -13,24 +19,31 @@ import org.jspecify.annotations.Nullable;
  * large. Between barriers, one segment is written on another thread while the next one fills.
  */
 final class RollupStage extends ConnectedStage {
-  /** A larger table would merge a few more rows, and miss the processor's cache far more often. */
-  private static final long MAX_SEGMENT_BYTES = 32 << 20;
-
   private final StreamJob job;
+  private final boolean numbered;
+  private final Map<Field, GlobalDictionary> dictionaries = new HashMap<>();
   private transient MemoryBudget.@Nullable Share memory;
-  private transient @Nullable LiveSegmentBuilder filling;
+  private transient @Nullable NumberingBuilder filling;
   private transient @Nullable FutureTask<Segment> writing;
   private long writingBytes;
+  private boolean filledSinceBarrier;
 
-  RollupStage(StreamJob job) {
+  /** Unless events come numbered, it gives their distinct values ids. */
+  RollupStage(StreamJob job, boolean numbered) {
     super(job.address());
     this.job = job;
+    this.numbered = numbered;
   }
 
   @Override
   public void open() {
     super.open();
     memory = services().memory().newShare();
+    if (!numbered) {
+      for (Field field : job.cube().distinctFields()) {
+        dictionaries.put(field, services().dictionary(job.writer(), field));
+      }
+    }
   }
 
   @Override
@@ -40,45 +53,51 @@ final class RollupStage extends ConnectedStage {
       return;
     }
     if (filling == null) {
-      filling = new LiveSegmentBuilder(job.cube());
+      filling = new NumberingBuilder(job.cube(), dictionaries, LiveSegmentBuilder.MAX_BYTES);
     }
-    LiveSegmentBuilder builder = filling;
+    NumberingBuilder builder = filling;
     builder.add(rows.events());
-    long bytes = builder.retainedBytes();
-    if (writing != null && (writing.isDone() || bytes > MAX_SEGMENT_BYTES)) {
+    boolean full = builder.isFull();
+    if (writing != null && (writing.isDone() || full)) {
       awaitWriting();
     }
-    // Writing takes as much memory again.
-    requireNonNull(memory).hold(2 * (bytes + writingBytes));
-    if (memory.mustRelease()) {
-      flush();
-    } else if (bytes > MAX_SEGMENT_BYTES) {
-      filling = null;
-      writingBytes = bytes;
-      writing = new FutureTask<>(() -> write(builder));
+    if (mustRelease()) {
+      flush(false);
+    } else if (full) {
+      filledSinceBarrier = true;
+      writingBytes = builder.retainedBytes();
+      LiveRows drained = builder.drain();
+      writing = new FutureTask<>(() -> write(drained));
       Thread thread = new Thread(writing, "tidecube-segment-" + job.cube().name());
       thread.setDaemon(true);
       thread.start();
     }
   }
 
+  /** Says what is held, of which draining takes as much again, and learns whether to let go. */
+  private boolean mustRelease() {
+    requireNonNull(memory).hold(writingBytes + (filling == null ? 0 : 2 * filling.retainedBytes()));
+    return memory.mustRelease();
+  }
+
   @Override
   public void prepareSnapshotPreBarrier(long checkpointId)
       throws ExecutionException, InterruptedException {
-    flush();
+    flush(filledSinceBarrier && !mustRelease());
+    filledSinceBarrier = false;
   }
 
-  private void flush() throws ExecutionException, InterruptedException {
-    if (filling != null) {
-      emit(new Parcel.Written(write(filling)));
-      filling = null;
+  private void flush(boolean keepTables) throws ExecutionException, InterruptedException {
+    if (filling != null && !filling.isEmpty()) {
+      emit(new Parcel.Written(write(filling.drain())));
     }
     awaitWriting();
-    requireNonNull(memory).hold(0);
+    filling = keepTables ? filling : null;
+    requireNonNull(memory).hold(filling == null ? 0 : filling.retainedBytes());
   }
 
-  private Segment write(LiveSegmentBuilder builder) {
-    return builder.write(services().catalog().sink(job.writer()), job.writer().lineage());
+  private Segment write(LiveRows rows) {
+    return rows.write(services().catalog().sink(job.writer()), job.writer().lineage());
   }
 
   private void awaitWriting() throws ExecutionException, InterruptedException {
@@ -98,6 +117,7 @@ final class RollupStage extends ConnectedStage {
       memory.hold(0);
     }
     filling = null;
+    dictionaries.clear();
     super.close();
   }
 }

@@ -7,6 +7,7 @@ import io.tidecube.dictionary.Shards;
 import io.tidecube.kafka.Topic;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.List;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -30,8 +31,11 @@ public record StreamJob(JobServices.Address address, Writer.Ingestion writer, To
   /** Between checkpoints while idle, when they write nothing, and while far behind. */
   private static final Duration RELAXED = Duration.ofSeconds(4);
 
-  /** The job, with a task for each partition up to a limit. */
-  public StreamGraph graph(int maxParallelism) {
+  /**
+   * The job, with a task for each partition up to a limit. Tasks in one process share each
+   * dictionary. Others own some of its shards, and rows are shuffled to them.
+   */
+  public StreamGraph graph(int maxParallelism, boolean oneProcess) {
     int parallelism = Math.min(maxParallelism, Math.min(topic.partitions(), Shards.COUNT));
     StreamExecutionEnvironment flink = new StreamExecutionEnvironment(settings(parallelism));
     flink.setBufferTimeout(0);
@@ -39,18 +43,18 @@ public record StreamJob(JobServices.Address address, Writer.Ingestion writer, To
     DataStream<Parcel> parcels =
         flink
             .fromSource(new TopicSource(this), WatermarkStrategy.noWatermarks(), "read", type)
-            .uid("read");
-    for (Field field : cube().distinctFields()) {
-      if (parallelism > 1) {
-        parcels =
-            parcels
-                .transform("route " + field, type, new ShardRouter(field))
-                .partitionCustom((task, tasks) -> task, Parcel::task);
-      }
-      parcels = parcels.transform("number " + field, type, new DictionaryStage(this, field));
+            .uid("read")
+            .transform("account", type, new ReceiptStage());
+    boolean sharded = parallelism > 1 && !oneProcess;
+    for (Field field : sharded ? cube().distinctFields() : List.<Field>of()) {
+      parcels =
+          parcels
+              .transform("route " + field, type, new ShardRouter(field))
+              .partitionCustom((task, tasks) -> task, Parcel::task)
+              .transform("number " + field, type, new DictionaryStage(this, field));
     }
     parcels
-        .transform("roll up", type, new RollupStage(this))
+        .transform("roll up", type, new RollupStage(this, sharded))
         .transform("commit", type, new Committer(this))
         .forceNonParallel();
     return flink.getStreamGraph();

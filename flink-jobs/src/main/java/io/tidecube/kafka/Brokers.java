@@ -157,6 +157,8 @@ public final class Brokers implements AutoCloseable {
     Map<String, Object> settings = new HashMap<>();
     settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 8192);
     settings.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, 4 << 20);
+    // The system sizes the buffer. Kafka's own 64 KB takes dozens of reads for one fetch.
+    settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
     // A fetch returns as soon as there is a record, so this only sets how often an idle one is
     // sent.
     settings.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 2000);

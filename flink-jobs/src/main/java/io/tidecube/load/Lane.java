@@ -3,20 +3,16 @@ package io.tidecube.load;
 import io.tidecube.catalog.RecordCounts;
 import io.tidecube.catalog.Reject;
 import io.tidecube.catalog.TimeRanges;
-import io.tidecube.column.Column;
 import io.tidecube.column.Events;
 import io.tidecube.column.Field;
 import io.tidecube.column.LongColumn;
 import io.tidecube.column.Selection;
 import io.tidecube.decode.Decoded;
 import io.tidecube.decode.EventDecoder;
-import io.tidecube.dictionary.GlobalDictionary;
-import io.tidecube.dictionary.PendingIds;
-import io.tidecube.segment.LiveSegmentBuilder;
+import io.tidecube.dictionary.NumberingBuilder;
 import io.tidecube.segment.LookupUse;
 import io.tidecube.segment.Segment;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -37,24 +33,20 @@ final class Lane {
   record Outcome(
       RecordCounts counts, long clipped, List<Reject> rejects, Map<String, LookupUse> lookups) {}
 
-  private record Held(Events events, Map<Integer, PendingIds> ids) {}
-
   private final Loader loader;
   private final TimeRanges times;
   private final Supplier<EventDecoder> decoders;
-  private final List<Held> held = new ArrayList<>();
   private final List<Segment> segments = new ArrayList<>();
   private final UnaryOperator<Events> filter;
   private @Nullable EventDecoder decoder;
-  private LiveSegmentBuilder filling;
-  private long heldBytes;
+  private final NumberingBuilder filling;
 
   Lane(Loader loader, TimeRanges times, Supplier<EventDecoder> decoders) {
     this.loader = loader;
     this.times = times;
     this.decoders = decoders;
     filter = loader.filters.get();
-    filling = new LiveSegmentBuilder(loader.cube);
+    filling = new NumberingBuilder(loader.cube, loader.dictionaries, loader.segmentBytes);
   }
 
   Outcome decode(List<Input> records) {
@@ -89,11 +81,14 @@ final class Lane {
         decoded.lookups());
   }
 
-  /** Holds the events that pass the filter, and counts the others as filtered. */
+  /** Rolls up the events that pass the filter, and counts the others as filtered. */
   private RecordCounts keep(Events events, RecordCounts counts) {
     Events kept = events.size() == 0 ? events : filter.apply(events);
     if (kept.size() > 0) {
-      hold(kept);
+      filling.add(kept);
+      if (filling.isFull()) {
+        write();
+      }
     }
     int dropped = events.size() - kept.size();
     return counts.plus(new RecordCounts(-dropped, 0, 0, dropped, 0));
@@ -106,64 +101,11 @@ final class Lane {
     return rows.length == events.size() ? events : events.take(new Selection(rows, rows.length));
   }
 
-  private void hold(Events events) {
-    Map<Integer, PendingIds> ids = new HashMap<>();
-    boolean committed = true;
-    for (Map.Entry<Field, GlobalDictionary> distinct : loader.dictionaries.entrySet()) {
-      int field = distinct.getKey().id();
-      if (!events.ids().containsKey(field)) {
-        Column values = events.values(field).plain();
-        GlobalDictionary dictionary = distinct.getValue();
-        synchronized (dictionary) {
-          PendingIds found = dictionary.lookUp(values);
-          committed &= found.committed();
-          ids.put(field, found);
-        }
-      }
-    }
-    if (committed) {
-      rollUp(new Held(events, ids));
-      return;
-    }
-    held.add(new Held(events, ids));
-    heldBytes +=
-        (long) events.size() * Long.BYTES * ids.size()
-            + events.values().values().stream().mapToLong(Column::retainedBytes).sum();
-    if (heldBytes > loader.segmentBytes / 2) {
-      release();
-    }
-  }
-
-  private void release() {
-    if (held.isEmpty()) {
-      return;
-    }
-    for (GlobalDictionary dictionary : loader.dictionaries.values()) {
-      synchronized (dictionary) {
-        dictionary.commit();
-      }
-    }
-    held.forEach(this::rollUp);
-    held.clear();
-    heldBytes = 0;
-  }
-
-  private void rollUp(Held batch) {
-    Map<Integer, LongColumn> ids = new HashMap<>(batch.events.ids());
-    batch.ids.forEach((field, pending) -> ids.put(field, pending.ids()));
-    filling.add(new Events(batch.events.size(), batch.events.values(), ids));
-    if (filling.retainedBytes() > loader.segmentBytes) {
-      write();
-    }
-  }
-
   private void write() {
-    segments.add(filling.write(loader.sink, loader.lineage));
-    filling = new LiveSegmentBuilder(loader.cube);
+    segments.add(filling.drain().write(loader.sink, loader.lineage));
   }
 
   List<Segment> finish() {
-    release();
     if (!filling.isEmpty()) {
       write();
     }

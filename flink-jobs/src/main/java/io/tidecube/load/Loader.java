@@ -12,6 +12,7 @@ import io.tidecube.dictionary.Shards;
 import io.tidecube.environment.Daemons;
 import io.tidecube.segment.FileSink;
 import io.tidecube.segment.Lineage;
+import io.tidecube.segment.LiveSegmentBuilder;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -24,9 +25,6 @@ import java.util.function.UnaryOperator;
  * share the threads and the dictionaries. One thread uses a loader.
  */
 public final class Loader implements AutoCloseable {
-  /** As in the stream, a larger table would miss the processor's cache far more often. */
-  private static final long MAX_SEGMENT_BYTES = 32 << 20;
-
   private static final long MIN_SEGMENT_BYTES = 4 << 20;
 
   /** A thread holds a segment, as much again to write it, and rows that wait for their ids. */
@@ -59,7 +57,7 @@ public final class Loader implements AutoCloseable {
             Math.max(
                 1,
                 Math.min(Runtime.getRuntime().availableProcessors(), budget / MIN_SEGMENT_BYTES));
-    segmentBytes = Math.min(MAX_SEGMENT_BYTES, budget / threads);
+    segmentBytes = Math.min(LiveSegmentBuilder.MAX_BYTES, budget / threads);
     pool = Executors.newFixedThreadPool(threads, Daemons.named("tidecube-load-" + cube.name()));
   }
 

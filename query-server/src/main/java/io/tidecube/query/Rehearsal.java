@@ -69,7 +69,9 @@ final class Rehearsal {
     LiveSegmentBuilder builder = new LiveSegmentBuilder(cube);
     builder.add(events(cube));
     Segment segment =
-        builder.write(new FileSink(files, ""), Lineage.uncommitted(Lineage.Origin.STREAM, 1));
+        builder
+            .drain()
+            .write(new FileSink(files, ""), Lineage.uncommitted(Lineage.Origin.STREAM, 1));
     SqlPlanner planner = new SqlPlanner(List.of(new CubeTable(cube)));
     PartReader reader = new PartReader(files, MEMORY_BYTES);
     List<QueryResult> results = new ArrayList<>();

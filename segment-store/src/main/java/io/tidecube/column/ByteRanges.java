@@ -12,22 +12,23 @@ import java.util.stream.IntStream;
 
 /**
  * Hashes and compares ranges of bytes. Most keys are short and of mixed lengths, on which general
- * routines mispredict a branch or two, so up to 16 bytes are taken as two masked words.
+ * routines mispredict a branch or two, so up to 24 bytes are taken as three masked words.
  */
 final class ByteRanges {
-  private static final int SHORT = 2 * Long.BYTES;
+  private static final int SHORT = 3 * Long.BYTES;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /** Entry {@code 8 + n} keeps the first n bytes of a word, for n from -8 to 16. */
+  /** Entry {@code 16 + n} keeps the first n bytes of a word, for n from -16 to 24. */
   private static final long[] MASKS =
-      IntStream.rangeClosed(-Long.BYTES, SHORT)
+      IntStream.rangeClosed(-2 * Long.BYTES, SHORT)
           .mapToLong(n -> n <= 0 ? 0 : -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - n)))
           .toArray();
 
   // Seeded per process, so that no input collides on purpose. Nothing stored depends on the hash.
   private static final long FIRST_SEED = new SplittableRandom().nextLong();
   private static final long SECOND_SEED = new SplittableRandom().nextLong();
+  private static final long THIRD_SEED = new SplittableRandom().nextLong();
   private static final Hasher64 HASHER = Hashing.wyhashFinal4(FIRST_SEED);
 
   private ByteRanges() {}
@@ -39,7 +40,12 @@ final class ByteRanges {
     }
     long first = word(bytes, from, length) ^ FIRST_SEED;
     long second = word(bytes, from + Long.BYTES, length - Long.BYTES) ^ SECOND_SEED;
-    return (int) HashCommon.mix((Math.multiplyHigh(first, second) ^ (first * second)) + length);
+    long third = word(bytes, from + 2 * Long.BYTES, length - 2 * Long.BYTES);
+    return (int) HashCommon.mix(fold(fold(first, second) + length, third ^ THIRD_SEED));
+  }
+
+  private static long fold(long a, long b) {
+    return Math.multiplyHigh(a, b) ^ (a * b);
   }
 
   static boolean equal(byte[] a, int aFrom, int aTo, byte[] b, int bFrom, int bTo) {
@@ -47,15 +53,20 @@ final class ByteRanges {
     if (length > SHORT || length != bTo - bFrom) {
       return Arrays.equals(a, aFrom, aTo, b, bFrom, bTo);
     }
-    int rest = length - Long.BYTES;
-    return word(a, aFrom, length) == word(b, bFrom, length)
-        && word(a, aFrom + Long.BYTES, rest) == word(b, bFrom + Long.BYTES, rest);
+    return (difference(a, aFrom, b, bFrom, 0, length)
+            | difference(a, aFrom, b, bFrom, Long.BYTES, length)
+            | difference(a, aFrom, b, bFrom, 2 * Long.BYTES, length))
+        == 0;
+  }
+
+  private static long difference(byte[] a, int aFrom, byte[] b, int bFrom, int at, int length) {
+    return word(a, aFrom + at, length - at) ^ word(b, bFrom + at, length - at);
   }
 
   /** The first {@code length} bytes at a position, or the first eight, padded with zeros. */
   static long word(byte[] bytes, int from, int length) {
     if (from <= bytes.length - Long.BYTES) {
-      return (long) WORDS.get(bytes, from) & MASKS[Long.BYTES + length];
+      return (long) WORDS.get(bytes, from) & MASKS[2 * Long.BYTES + length];
     }
     long word = 0;
     for (int i = 0; i < length; i++) {

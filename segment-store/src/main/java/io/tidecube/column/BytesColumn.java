@@ -75,7 +75,11 @@ public final class BytesColumn implements PlainColumn {
     private int[] offsets;
 
     public Builder(int expectedRows) {
-      out = new ByteWriter(expectedRows * 4);
+      this(expectedRows, expectedRows * 4);
+    }
+
+    public Builder(int expectedRows, int expectedBytes) {
+      out = new ByteWriter(expectedBytes);
       offsets = new int[expectedRows + 1];
     }
 

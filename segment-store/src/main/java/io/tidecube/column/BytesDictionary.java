@@ -31,38 +31,66 @@ public final class BytesDictionary extends ValueDictionary {
 
   /**
    * A look-up is three loads, each of which waits for the last. Making each for all the rows in
-   * turn lets the cache misses of a large dictionary overlap.
+   * turn, with no branch that is hard to foresee, lets the cache misses of a large dictionary
+   * overlap.
    */
   @Override
   public int[] find(PlainColumn column, Selection rows) {
-    byte[] bytes = ((BytesColumn) column).data();
-    int[] offsets = ((BytesColumn) column).offsets();
-    int[] codes = new int[rows.count()];
-    for (int i = 0; i < codes.length; i++) {
-      codes[i] = ByteRanges.hash(bytes, offsets[rows.row(i)], offsets[rows.row(i) + 1]);
-    }
-    prefetch(codes);
-    for (int i = 0; i < codes.length; i++) {
-      int at = slotOf(codes[i], bytes, offsets[rows.row(i)], offsets[rows.row(i) + 1]);
-      codes[i] = (int) slots[at] - 1;
-    }
+    BytesColumn sought = (BytesColumn) column;
+    int[] codes = hashAndPrefetch(sought, rows);
+    matchHashes(codes);
+    prefetchValues(codes);
+    confirm(sought, rows, codes);
     return codes;
   }
 
-  private void prefetch(int[] hashes) {
+  private int[] hashAndPrefetch(BytesColumn sought, Selection rows) {
+    byte[] bytes = sought.data();
+    int[] offsets = sought.offsets();
+    int[] hashes = new int[rows.count()];
+    for (int i = 0; i < hashes.length; i++) {
+      hashes[i] = ByteRanges.hash(bytes, offsets[rows.row(i)], offsets[rows.row(i) + 1]);
+    }
+    long loaded = 0;
+    for (int hash : hashes) {
+      loaded += slots[hash & (slots.length - 1)] + slots[(hash + 2) & (slots.length - 1)];
+    }
+    prefetched = (int) loaded;
+    return hashes;
+  }
+
+  /** Replaces each hash with the code of the first value that has it, or -1. */
+  private void matchHashes(int[] hashes) {
+    long[] table = slots;
+    int mask = table.length - 1;
+    for (int i = 0; i < hashes.length; i++) {
+      int at = hashes[i] & mask;
+      while ((int) (table[at] >>> 32) != hashes[i] && table[at] != 0) {
+        at = (at + 1) & mask;
+      }
+      hashes[i] = (int) table[at] - 1;
+    }
+  }
+
+  private void prefetchValues(int[] codes) {
     BytesColumn known = values.build();
-    int mask = slots.length - 1;
-    int[] found = new int[hashes.length];
-    for (int i = 0; i < found.length; i++) {
-      long home = slots[hashes[i] & mask];
-      long next = slots[(hashes[i] + 1) & mask];
-      found[i] = (int) ((int) (home >>> 32) == hashes[i] ? home : next);
+    byte[] data = known.data();
+    int loaded = 0;
+    for (int code : codes) {
+      loaded += data[Math.min(known.offsets()[Math.max(0, code)], data.length - 1)];
     }
-    for (int i = 0; i < found.length; i++) {
-      found[i] = known.offsets()[Math.max(0, found[i] - 1)];
-    }
-    for (int offset : found) {
-      prefetched += known.data()[Math.min(offset, known.data().length - 1)];
+    prefetched = loaded;
+  }
+
+  private void confirm(BytesColumn sought, Selection rows, int[] codes) {
+    byte[] bytes = sought.data();
+    int[] offsets = sought.offsets();
+    for (int i = 0; i < codes.length; i++) {
+      int from = offsets[rows.row(i)];
+      int to = offsets[rows.row(i) + 1];
+      if (codes[i] >= 0 && !values.holds(codes[i], bytes, from, to)) {
+        codes[i] = find(bytes, from, to);
+      }
     }
   }
 

@@ -5,7 +5,7 @@ import java.util.Arrays;
 /** Gives each distinct value, NULL included, a dense code in order of first appearance. */
 public abstract sealed class ValueDictionary permits LongDictionary, BytesDictionary {
   /** About how many values stay in the processor's cache. */
-  private static final int CACHED_VALUES = 1 << 14;
+  private static final int CACHED_VALUES = 1 << 12;
 
   private static final int ROWS_PER_SEARCH = 256;
 

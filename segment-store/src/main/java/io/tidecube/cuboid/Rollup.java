@@ -16,6 +16,7 @@ import io.tidecube.measure.Measure;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -38,13 +39,31 @@ public final class Rollup {
 
   /** Adds events whose times are already floored to the cuboid's level. */
   public void add(Events events) {
+    addIds(events.ids(), addValues(events));
+  }
+
+  /** As {@link #add}, but for the exact distinct counts, which {@link #addIds} must follow with. */
+  public GroupedRows addValues(Events events) {
     GroupedRows rows =
         group(
             events.values(Field.TIME_ID),
             key -> events.values(key.id()),
             Selection.all(events.size()));
+    accumulate(events, rows, false);
+    return rows;
+  }
+
+  /** Takes the ids by field, of the events that gave these rows. */
+  public void addIds(Map<Integer, LongColumn> ids, GroupedRows rows) {
+    accumulate(new Events(rows.count(), Map.of(), ids), rows, true);
+  }
+
+  private void accumulate(Events events, GroupedRows rows, boolean distinct) {
     for (int i = 0; i < accumulators.size(); i++) {
-      accumulators.get(i).add(cuboid.measures().get(i).inputsFrom(events), rows);
+      Measure measure = cuboid.measures().get(i);
+      if ((measure.kind() == Measure.Kind.COUNT_DISTINCT) == distinct) {
+        accumulators.get(i).add(measure.inputsFrom(events), rows);
+      }
     }
   }
 
@@ -85,6 +104,12 @@ public final class Rollup {
   public long retainedBytes() {
     return grouper.retainedBytes()
         + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();
+  }
+
+  /** Forgets every row, and keeps the memory for the next ones. */
+  public void clear() {
+    grouper.clear();
+    accumulators.forEach(Accumulator::clear);
   }
 
   /** The rows so far, ordered by time and then by each key. */

@@ -9,7 +9,7 @@ final class Additions {
   final ValueDictionary values;
 
   /** The id of each value, once they are committed. */
-  int @Nullable [] ids;
+  long @Nullable [] ids;
 
   Additions(ColumnType type) {
     values = ValueDictionary.of(type);

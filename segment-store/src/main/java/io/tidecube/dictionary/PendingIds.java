@@ -26,7 +26,7 @@ public final class PendingIds {
   /** The id of each row, and NULL for NULL. */
   public LongColumn ids() {
     if (additions != null) {
-      int[] given = requireNonNull(additions.ids, "The ids are not committed");
+      long[] given = requireNonNull(additions.ids, "The ids are not committed");
       for (int row = 0; row < ids.length; row++) {
         ids[row] = ids[row] < 0 ? given[(int) ~ids[row]] : ids[row];
       }

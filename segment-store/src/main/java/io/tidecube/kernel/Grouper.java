@@ -24,7 +24,8 @@ public final class Grouper {
   /** Room for each key to grow once keys are hashed, since a new layout repacks every group. */
   private static final int MAX_SPARE_BITS = 4;
 
-  private final List<ValueDictionary> dictionaries;
+  private final List<ColumnType> keyTypes;
+  private List<ValueDictionary> dictionaries;
   private KeyLayout layout;
   private long[] groupKeys = new long[16];
   private int groupCount;
@@ -39,6 +40,7 @@ public final class Grouper {
   private int prefetched;
 
   public Grouper(List<ColumnType> keyTypes) {
+    this.keyTypes = keyTypes;
     dictionaries = keyTypes.stream().map(ValueDictionary::of).toList();
     layout = new KeyLayout(dictionaries, 0);
   }
@@ -189,6 +191,13 @@ public final class Grouper {
   public CodedColumn key(int key) {
     int[] codes = layout.unpack(groupKeys, key, Selection.all(groupCount));
     return new CodedColumn(groupCount, codes, dictionaries.get(key).values());
+  }
+
+  /** Forgets every group and value. The table and the layout are kept for the next ones. */
+  public void clear() {
+    dictionaries = keyTypes.stream().map(ValueDictionary::of).toList();
+    Arrays.fill(slots, 0);
+    groupCount = 0;
   }
 
   public long retainedBytes() {

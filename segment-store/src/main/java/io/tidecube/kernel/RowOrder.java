@@ -13,22 +13,14 @@ import java.util.List;
 /** Sorts rows by coded keys: only dictionaries are compared, and rows are sorted by counting. */
 public final class RowOrder {
   private static final int MAX_DIGITS = 1 << 13;
+  private static final int MIN_ENTRIES_FOR_PREFIXES = 64;
 
   private RowOrder() {}
 
   /** The same values over a dictionary in ascending order, so that codes compare as values do. */
   public static CodedColumn ranked(CodedColumn column) {
     PlainColumn dictionary = column.dictionary();
-    int[] entries = Selection.range(0, dictionary.size()).rows();
-    long[] prefixes = new long[entries.length];
-    Arrays.setAll(prefixes, entry -> prefix(dictionary, entry));
-    // Entries often arrive as a few sorted runs, which a merge sort makes use of.
-    IntArrays.mergeSort(
-        entries,
-        (a, b) ->
-            prefixes[a] == prefixes[b]
-                ? dictionary.compare(a, b)
-                : Long.compare(prefixes[a], prefixes[b]));
+    int[] entries = ascending(dictionary);
     int[] ranks = new int[entries.length];
     for (int rank = 0; rank < entries.length; rank++) {
       ranks[entries[rank]] = rank;
@@ -39,18 +31,81 @@ public final class RowOrder {
         dictionary.take(new Selection(entries, entries.length)));
   }
 
-  /** A long that never contradicts the order of values. */
-  private static long prefix(PlainColumn values, int row) {
+  /** Sorts by a long for each entry, and compares only the entries whose longs are equal. */
+  private static int[] ascending(PlainColumn values) {
+    long[] prefixes = new long[values.size()];
+    if (prefixes.length >= MIN_ENTRIES_FOR_PREFIXES) {
+      int skipped = values instanceof BytesColumn bytes ? sharedLength(bytes) : 0;
+      Arrays.setAll(prefixes, entry -> prefix(values, entry, skipped));
+    }
+    int[] entries = byUnsignedValue(prefixes).rows();
+    for (int from = 0, to = 1; from < entries.length; from = to++) {
+      while (to < entries.length && prefixes[entries[to]] == prefixes[entries[from]]) {
+        to++;
+      }
+      if (to - from > 1) {
+        int[] tied = Arrays.copyOfRange(entries, from, to);
+        IntArrays.mergeSort(tied, values::compare);
+        System.arraycopy(tied, 0, entries, from, tied.length);
+      }
+    }
+    return entries;
+  }
+
+  private static Selection byUnsignedValue(long[] values) {
+    long differing = 0;
+    for (long value : values) {
+      differing |= value ^ values[0];
+    }
+    Selection order = Selection.range(0, values.length);
+    int[] digits = new int[values.length];
+    for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+      if ((differing >>> shift & 0xFF) != 0) {
+        for (int row = 0; row < digits.length; row++) {
+          digits[row] = (int) (values[row] >>> shift) & 0xFF;
+        }
+        order = sortByDigit(order, digits, 1 << Byte.SIZE);
+      }
+    }
+    return order;
+  }
+
+  /** How many bytes all the values begin with. */
+  private static int sharedLength(BytesColumn values) {
+    int[] offsets = values.offsets();
+    int first = -1;
+    int shared = 0;
+    for (int row = 0; row < values.size() && (first < 0 || shared > 0); row++) {
+      if (values.isNull(row)) {
+        continue;
+      }
+      if (first < 0) {
+        first = offsets[row];
+        shared = values.length(row);
+      }
+      int differs =
+          Arrays.mismatch(
+              values.data(), first, first + shared, values.data(), offsets[row], offsets[row + 1]);
+      shared = differs < 0 ? shared : differs;
+    }
+    return shared;
+  }
+
+  /**
+   * A long whose unsigned order never contradicts that of values, which agree in the skipped bytes.
+   */
+  private static long prefix(PlainColumn values, int row, int skipped) {
     if (values.isNull(row)) {
-      return Long.MAX_VALUE;
+      return -1;
     }
     if (values instanceof BytesColumn bytes) {
-      int length = Math.min(bytes.length(row), Long.BYTES);
-      long first =
-          length == 0 ? 0 : new ByteReader(bytes.data(), bytes.offsets()[row]).readFixed(length);
-      return Long.reverseBytes(first) ^ Long.MIN_VALUE;
+      int length = Math.min(bytes.length(row) - skipped, Long.BYTES);
+      return length == 0
+          ? 0
+          : Long.reverseBytes(
+              new ByteReader(bytes.data(), bytes.offsets()[row] + skipped).readFixed(length));
     }
-    return ((LongColumn) values).values()[row];
+    return ((LongColumn) values).values()[row] ^ Long.MIN_VALUE;
   }
 
   /** The rows in ascending order of their codes, the first key being the most significant. */

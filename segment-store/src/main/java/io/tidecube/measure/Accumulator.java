@@ -29,5 +29,8 @@ public interface Accumulator {
   /** A group's result, of the class that its {@link Measure.Kind} names. */
   @Nullable Object finish(int group);
 
+  /** Empties every group. Arrays are kept for the next ones, and what was written stays valid. */
+  void clear();
+
   long retainedBytes();
 }

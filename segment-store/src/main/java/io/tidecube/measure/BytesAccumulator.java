@@ -70,6 +70,12 @@ abstract class BytesAccumulator implements Accumulator {
   }
 
   @Override
+  public final void clear() {
+    Arrays.fill(states, null);
+    stateBytes = 0;
+  }
+
+  @Override
   public final long retainedBytes() {
     return stateBytes + (long) states.length * ARRAY_OVERHEAD_BYTES;
   }

@@ -6,6 +6,7 @@ import io.tidecube.column.LongColumn;
 import io.tidecube.column.Selection;
 import io.tidecube.kernel.GroupedRows;
 import it.unimi.dsi.fastutil.longs.LongArrays;
+import java.util.Arrays;
 import java.util.List;
 
 /** Counts events, or with an input, its values that are not NULL. */
@@ -45,6 +46,11 @@ final class CountAccumulator implements Accumulator {
   @Override
   public Object finish(int group) {
     return counts[group];
+  }
+
+  @Override
+  public void clear() {
+    Arrays.fill(counts, 0);
   }
 
   @Override

@@ -188,7 +188,10 @@ abstract class GrowingAccumulator<F> implements Accumulator {
   @Override
   public final List<Column> write(Selection groups) {
     int[] settled = settle();
-    BytesColumn.Builder column = new BytesColumn.Builder(groups.count());
+    BytesColumn.Builder column =
+        new BytesColumn.Builder(
+            groups.count(),
+            groups.count() == groupCount ? logSize * Integer.BYTES + Long.BYTES : 0);
     for (int i = 0; i < groups.count(); i++) {
       int group = groups.row(i);
       if (listSizes[group] < 0) {
@@ -207,6 +210,16 @@ abstract class GrowingAccumulator<F> implements Accumulator {
     return listSizes[group] < 0
         ? finishFull(fullForm(group))
         : finishList(log, settled[group], settled[group + 1]);
+  }
+
+  @Override
+  public final void clear() {
+    Arrays.fill(listSizes, 0);
+    fullForms.clear();
+    logSize = 0;
+    settledSize = 0;
+    groupCount = 0;
+    starts = null;
   }
 
   @Override

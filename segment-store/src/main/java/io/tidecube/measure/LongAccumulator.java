@@ -37,6 +37,12 @@ abstract class LongAccumulator implements Accumulator {
   }
 
   @Override
+  public void clear() {
+    Arrays.fill(states, 0);
+    Arrays.fill(empty, true);
+  }
+
+  @Override
   public long retainedBytes() {
     return states.length * (Long.BYTES + 1L);
   }

@@ -70,6 +70,12 @@ final class LongSumAccumulator extends LongAccumulator {
   }
 
   @Override
+  public void clear() {
+    super.clear();
+    carries.clear();
+  }
+
+  @Override
   public @Nullable Object finish(int group) {
     if (empty[group]) {
       return null;

@@ -34,9 +34,9 @@ public final class TopNAccumulator implements Accumulator {
   private final Measure measure;
   private final ColumnType weightType;
   private final boolean floating;
-  private final TopNKeys keys;
-  private final TopNCounter counter;
   private final TopNSummary summary = new TopNSummary();
+  private TopNKeys keys;
+  private TopNCounter counter;
 
   TopNAccumulator(Measure measure) {
     this.measure = measure;
@@ -199,6 +199,12 @@ public final class TopNAccumulator implements Accumulator {
       return total;
     }
     return floating ? ColumnType.DOUBLE.box(total) : BigDecimal.valueOf(total, weightType.scale());
+  }
+
+  @Override
+  public void clear() {
+    keys = new TopNKeys(measure.counterKey());
+    counter = new TopNCounter(floating);
   }
 
   @Override

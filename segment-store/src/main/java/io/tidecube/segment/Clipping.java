@@ -37,7 +37,7 @@ public final class Clipping {
     for (RowGroup group : rowGroups(segment.base(), from, to)) {
       checkCancelled.run();
       CuboidRows rows = group.open();
-      LiveSegmentBuilder.countByDay(
+      LiveRows.countByDay(
           rows, rows.firstRowFrom(from), rows.firstRowFrom(to), cube.time().zone(), events);
     }
     return events;

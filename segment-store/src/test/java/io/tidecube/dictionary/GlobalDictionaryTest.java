@@ -9,30 +9,45 @@ import io.tidecube.catalog.StopWritingException;
 import io.tidecube.catalog.Writer;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
+import io.tidecube.column.Events;
 import io.tidecube.column.Field;
 import io.tidecube.column.LongColumn;
 import io.tidecube.column.PlainColumn;
 import io.tidecube.column.Selection;
+import io.tidecube.cube.Cube;
+import io.tidecube.cuboid.CuboidRows;
 import io.tidecube.error.TidecubeException;
+import io.tidecube.kernel.GroupedRows;
+import io.tidecube.measure.Accumulator;
+import io.tidecube.measure.IdSet;
+import io.tidecube.measure.Measure;
 import io.tidecube.parquet.ParquetFile;
 import io.tidecube.parquet.StoredFile;
+import io.tidecube.segment.Part;
+import io.tidecube.segment.PartReader;
+import io.tidecube.segment.RowGroup;
 import io.tidecube.testing.FlakyStore;
 import io.tidecube.testing.TestDatabase;
+import io.tidecube.testing.TestEvents;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -159,17 +174,19 @@ class GlobalDictionaryTest {
   }
 
   @Test
-  void racingWritersAndCompactionsAgree() throws Exception {
+  void racingWritersThreadsAndCompactionsAgree() throws Exception {
     create("varchar");
     Map<Object, Long> given = new ConcurrentHashMap<>();
     ExecutorService threads = Executors.newFixedThreadPool(4);
     List<Future<?>> running = new ArrayList<>();
+    GlobalDictionary shared = open();
     for (int seed = 0; seed < 4; seed++) {
       SplittableRandom random = new SplittableRandom(seed);
+      boolean alone = seed == 0;
       running.add(
           threads.submit(
               () -> {
-                GlobalDictionary dictionary = open();
+                GlobalDictionary dictionary = alone ? open() : shared.share();
                 for (int round = 0; round < 20; round++) {
                   List<Object> values = random.ints(40, 0, 3000).mapToObj(this::value).toList();
                   List<Long> ids = number(dictionary, values);
@@ -189,6 +206,79 @@ class GlobalDictionaryTest {
     assertThat(open().size()).isEqualTo(given.size());
     assertThat(number(open(), List.copyOf(given.keySet()))).isEqualTo(List.copyOf(given.values()));
     assertThat(files().size()).isLessThan(2 * DictionaryCompaction.MIN_INPUTS);
+  }
+
+  @Test
+  void aValueThatTwoThreadsFindNewIsStoredOnce() {
+    create("varchar");
+    GlobalDictionary first = open();
+    GlobalDictionary second = first.share();
+    PendingIds pending = second.lookUp(Column.of(field.type(), values(0, 600)));
+    List<Long> ids = number(first, values(0, 1000));
+
+    second.commit();
+
+    assertThat(boxed(pending)).isEqualTo(ids.subList(0, 600));
+    assertThat(files()).hasSize(1);
+  }
+
+  @Test
+  void aBuilderCommitsIdsBeforeEachSegmentThatHoldsThem() {
+    create("varchar");
+    Cube cube = writer.cube();
+    NumberingBuilder builder = new NumberingBuilder(cube, Map.of(field, open()), 40_000);
+    TestEvents events = new TestEvents(cube);
+    PartReader reader = new PartReader(catalog.files(), 1 << 20);
+    Map<Long, Set<Object>> expected = new TreeMap<>();
+    SplittableRandom random = new SplittableRandom(3);
+    int segments = 0;
+    for (int batch = 0; batch < 60; batch++) {
+      List<Object[]> rows = new ArrayList<>();
+      for (int row = 0; row < 100; row++) {
+        long second = 3600L * random.nextInt(5 + 20 * batch);
+        Object value = value(random.nextInt(batch < 50 ? 1500 : 3));
+        rows.add(new Object[] {Instant.ofEpochSecond(second), value});
+        expected.computeIfAbsent(second, unused -> new HashSet<>()).add(value);
+      }
+      builder.add(new Events(rows.size(), events.of(rows).values(), Map.of()));
+      if (builder.isFull() || batch == 59) {
+        Part base = builder.drain().write(catalog.sink(writer), writer.lineage()).parts().get(0);
+        GlobalDictionary stored = open();
+        assertThat(idsByRow(reader, base))
+            .isEqualTo(
+                expected.values().stream()
+                    .map(
+                        set ->
+                            Set.copyOf(
+                                boxed(stored.lookUp(Column.of(field.type(), List.copyOf(set))))))
+                    .toList());
+        assertThat(builder.isEmpty()).isTrue();
+        expected.clear();
+        segments++;
+      }
+    }
+    assertThat(segments).isBetween(3, 20);
+  }
+
+  private static List<Set<Long>> idsByRow(PartReader reader, Part part) {
+    Measure distinct =
+        part.cuboid().measures().stream()
+            .filter(each -> each.kind() == Measure.Kind.COUNT_DISTINCT)
+            .findAny()
+            .orElseThrow();
+    List<Set<Long>> ids = new ArrayList<>();
+    for (RowGroup group : reader.rowGroups(part)) {
+      CuboidRows rows = group.open();
+      Accumulator sets = distinct.newAccumulator();
+      Selection all = Selection.all(rows.size());
+      rows.mergeInto(sets, distinct, new GroupedRows(all, all.rows(), rows.size()));
+      for (int row = 0; row < rows.size(); row++) {
+        ids.add(
+            ((IdSet) sets.finish(row))
+                .toBitmap().stream().mapToObj(id -> (long) id).collect(Collectors.toSet()));
+      }
+    }
+    return ids;
   }
 
   @Test
@@ -282,7 +372,8 @@ class GlobalDictionaryTest {
   void saysWhenIdsRunOut() {
     create("bigint");
     assertThat(Shards.id(Shards.COUNT - 1, Shards.CAPACITY - 1)).isEqualTo(Integer.MAX_VALUE);
-    GlobalDictionary small = new GlobalDictionary(catalog, writer, field, Shards.ALL, 2);
+    GlobalDictionary small =
+        new GlobalDictionary(new KnownValues(catalog, writer, field, Shards.ALL, 2), field);
     assertThatThrownBy(() -> number(small, values(0, 129)))
         .isInstanceOf(TidecubeException.class)
         .hasMessageContaining("Column v has more distinct values")

@@ -53,6 +53,22 @@ final class MergeLaws {
   private static Accumulator leaf(
       Measure measure, List<Object[]> rows, List<Integer> mine, int groups) {
     Accumulator accumulator = measure.newAccumulator();
+    if (mine.size() % 2 == 1) {
+      // One that was used and cleared must be as good as new.
+      add(accumulator, measure, rows, IntStream.range(0, rows.size()).boxed().toList(), groups + 1);
+      accumulator.write(Selection.all(groups));
+      accumulator.clear();
+    }
+    add(accumulator, measure, rows, mine, groups);
+    return accumulator;
+  }
+
+  private static void add(
+      Accumulator accumulator,
+      Measure measure,
+      List<Object[]> rows,
+      List<Integer> mine,
+      int groups) {
     List<Column> inputs =
         IntStream.range(0, measure.inputs().size())
             .<Column>mapToObj(
@@ -67,6 +83,5 @@ final class MergeLaws {
             Selection.all(mine.size()),
             mine.stream().mapToInt(row -> row % groups).toArray(),
             groups));
-    return accumulator;
   }
 }

@@ -66,7 +66,7 @@ public final class TestEvents {
   public Segment segment(FileSink sink, List<Object[]> rows) {
     LiveSegmentBuilder builder = new LiveSegmentBuilder(cube);
     builder.add(of(rows));
-    return builder.write(sink, Lineage.uncommitted(Lineage.Origin.STREAM, 1));
+    return builder.drain().write(sink, Lineage.uncommitted(Lineage.Origin.STREAM, 1));
   }
 
   private Long idOf(Field field, Object value) {

@@ -122,7 +122,7 @@ final class OurCounters {
     Cuboid counters =
         new Cuboid(TimeLevel.MONTH, List.of(), List.of(cube.topNs().get(0).counter()));
     return new SegmentMerger(cube, sink, 1 << 28, Progress.IGNORED)
-        .withCuboids(builder.write(sink, writer.lineage()), List.of(counters));
+        .withCuboids(builder.drain().write(sink, writer.lineage()), List.of(counters));
   }
 
   private static Map<Integer, Long> top(QueryService queries, String key) {
