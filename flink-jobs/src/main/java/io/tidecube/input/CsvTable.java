@@ -19,6 +19,7 @@ public final class CsvTable {
   private static final Pattern NUMBER = Pattern.compile("[-+]?\\d+([.,]\\d+)?");
   private static final Pattern DECIMAL_COMMA =
       Pattern.compile("[-+]?(\\d*|\\d{1,3}([.\\h]\\d{3})++)(,\\d+)?([eE][-+]?\\d+)?");
+  private static final List<String> MARKDOWN_FENCE = List.of("```");
   private static final FieldModifier TRIM_UNQUOTED =
       new FieldModifier() {
         @Override
@@ -139,7 +140,7 @@ public final class CsvTable {
    */
   public @Nullable String @Nullable [] next() {
     List<String> fields = rows.next();
-    while (header.equals(fields)) {
+    while (header.equals(fields) || MARKDOWN_FENCE.equals(fields)) {
       fields = rows.next();
     }
     if (fields == null) {

@@ -42,6 +42,7 @@ class EventFileTest {
         "\uFEFF" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.strip(),
+        "```csv\n" + CLEAN + "```\n",
         "Sales, March\n\n" + CLEAN + ",,\n\n",
         "\"Sales; by city\",,\n,,\n" + CLEAN,
         CLEAN + "ts,home_city,amount\n",
