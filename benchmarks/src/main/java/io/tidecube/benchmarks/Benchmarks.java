@@ -4,7 +4,6 @@ import io.tidecube.benchmarks.topn.TopNBenchmark;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -42,7 +41,7 @@ public final class Benchmarks {
 
   @SuppressWarnings("AnnotateFormatMethod")
   static void print(String format, Object... values) {
-    System.out.println(String.format(Locale.ROOT, format, values));
+    System.out.println(Figures.format(format, values));
   }
 
   static void printPercentiles(Collection<Double> millis) {

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -176,7 +175,7 @@ final class Comparison implements Callable<Integer> {
 
   private void runLarger(TidecubeRun ours, Workload more) throws Exception {
     try (Topic topic = Topic.preloaded(more)) {
-      String size = String.format(Locale.ROOT, "at %,d events", topic.events());
+      String size = Figures.format("at %,d events", topic.events());
       TidecubeRun large = runTidecube("Tidecube " + size, more, topic);
       double growth = (double) large.events() / (double) ours.events();
       ratio("Ingestion rate " + size, "its own", growth * ours.ingesting() / large.ingesting());
@@ -185,7 +184,7 @@ final class Comparison implements Callable<Integer> {
   }
 
   private void ratio(String what, String beside, double ratio) {
-    ratios.add(String.format(Locale.ROOT, "| %s | %s | %.2fx |", what, beside, ratio));
+    ratios.add(Figures.format("| %s | %s | %.2fx |", what, beside, ratio));
   }
 
   private static void printRate(String what, TidecubeRun run, double seconds) {

@@ -3,6 +3,7 @@ package io.tidecube.benchmarks;
 import io.tidecube.column.Field;
 import io.tidecube.cube.Cube;
 import io.tidecube.measure.Measure;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -61,8 +62,7 @@ final class FlinkSql {
         GROUP BY window_start, window_end%1$s"""
             .formatted(keys, aggregates);
     Path target = Benchmarks.root().resolve("benchmarks/flink-sql/target");
-    String classPath =
-        target.resolve("classes") + java.io.File.pathSeparator + target.resolve("lib/*");
+    String classPath = target.resolve("classes") + File.pathSeparator + target.resolve("lib/*");
     List<String> arguments =
         List.of(workload.emptyFolder("flink-checkpoints").toString(), source, job);
     try (Child flink =

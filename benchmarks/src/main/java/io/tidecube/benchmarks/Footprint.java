@@ -31,7 +31,7 @@ record Footprint(ServerProcess server, Figures figures) {
 
   /** Streams events that each bring a new value, and weighs the heap that then stays in use. */
   void dictionary(long values) throws Exception {
-    WideLoads.produce(server, "ids", values, Footprint::event);
+    server.produce("ids", values, Footprint::event);
     long before = liveBytes();
     double seconds =
         Duel.seconds(
@@ -60,7 +60,7 @@ record Footprint(ServerProcess server, Figures figures) {
   void idleCubes() throws Exception {
     List<String> cubes = IntStream.range(0, IDLE_CUBES).mapToObj(n -> "idle" + n).toList();
     for (String cube : cubes) {
-      WideLoads.produce(server, cube, 1, Footprint::event);
+      server.produce(cube, 1, Footprint::event);
       server.api().apply(CUBE.formatted(cube));
     }
     for (String cube : cubes) {

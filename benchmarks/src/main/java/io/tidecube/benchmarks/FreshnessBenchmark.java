@@ -89,7 +89,7 @@ final class FreshnessBenchmark implements Callable<Integer> {
   private int measure(TidecubeProcess tidecube, AtomicLong committed, Dashboards dashboards)
       throws Exception {
     long history = committed.get();
-    String brokers = tidecube.api().get("server").path("kafka").asText();
+    String brokers = tidecube.brokers();
     FutureTask<Long> producing = new FutureTask<>(() -> produce(brokers));
     new Thread(producing, "producer").start();
     long start = System.nanoTime();

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -97,13 +96,13 @@ record QueryTimes(String name, List<Answer> answers, long storedBytes) {
     for (QueryTimes run : runs) {
       String times =
           run.answers.stream()
-              .map(answer -> String.format(Locale.ROOT, "%.1f", answer.millis()))
+              .map(answer -> Figures.format("%.1f", answer.millis()))
               .collect(Collectors.joining(" | "));
       print("| %s | %s | %.1f | %.0f |", run.name, times, run.sum(), run.storedBytes / 1e6);
     }
   }
 
   private static String label(int query) {
-    return String.format(Locale.ROOT, "q%02d", query + 1);
+    return Figures.format("q%02d", query + 1);
   }
 }

@@ -2,6 +2,7 @@ package io.tidecube.benchmarks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.ApiClient;
+import io.tidecube.client.EventSender;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
@@ -80,6 +82,20 @@ final class ServerProcess implements AutoCloseable {
       } else if (Benchmarks.secondsSince(advanced) > STALL_LIMIT.toSeconds()) {
         throw new IllegalStateException("Ingestion has stalled: " + status);
       }
+    }
+  }
+
+  String brokers() {
+    return api.get("server").path("kafka").asText();
+  }
+
+  /** Sends events to a topic of the server's own broker. */
+  void produce(String topic, long events, LongFunction<byte[]> event) {
+    try (EventSender sender = new EventSender(brokers(), topic)) {
+      for (long number = 0; number < events; number++) {
+        sender.send(event.apply(number));
+      }
+      sender.flush();
     }
   }
 

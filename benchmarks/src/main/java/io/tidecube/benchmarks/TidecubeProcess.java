@@ -34,6 +34,10 @@ final class TidecubeProcess implements Engine {
     return api;
   }
 
+  String brokers() {
+    return server.brokers();
+  }
+
   JsonNode status() {
     return server.status(cube);
   }

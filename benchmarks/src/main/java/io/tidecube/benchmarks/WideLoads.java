@@ -3,13 +3,11 @@ package io.tidecube.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tidecube.benchmarks.Trips.Format;
-import io.tidecube.client.EventSender;
 import java.io.BufferedOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in which trips get into a cube, and are changed there. */
@@ -43,21 +41,10 @@ record WideLoads(Duel duel, Workload folders) {
         "CREATE OR REPLACE TABLE " + table + " AS " + Trips.duckDbQuery(format, file));
   }
 
-  /** Sends events to a topic of the server's own broker. */
-  static void produce(ServerProcess server, String topic, long events, LongFunction<byte[]> event) {
-    try (EventSender sender =
-        new EventSender(server.api().get("server").path("kafka").asText(), topic)) {
-      for (long number = 0; number < events; number++) {
-        sender.send(event.apply(number));
-      }
-      sender.flush();
-    }
-  }
-
   /** Times a cube from its creation until it has all of a topic. DuckDB has them in a table. */
   void stream(String cube, Trips trips, Format format, String table, @Nullable Double duckDb)
       throws Exception {
-    produce(duel.server(), cube, trips.count(), number -> trips.event(format, number));
+    duel.server().produce(cube, trips.count(), number -> trips.event(format, number));
     double seconds =
         Duel.seconds(
             () -> {
