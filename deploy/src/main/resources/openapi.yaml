@@ -5,6 +5,7 @@ info:
   summary: Streaming cubes over Kafka, queried with PostgreSQL's SQL
   description: |
     An argument can go in the JSON body or in the query string, unless the body is a file, and an unknown one is refused.
+    Calls on users and sessions take theirs in the body alone.
     Numbers have all their digits, which may be more than a double holds.
     A server without users asks for no credentials. A call is for operators unless it has `x-readers: true`.
   license: {name: Apache-2.0, identifier: Apache-2.0}
@@ -663,12 +664,13 @@ components:
         type: object
         properties:
           name: {type: string, description: "The file's name. Without it, a backfill's body is a tar archive"}
-          format: {type: string}
+          format: {type: string, enum: [json, csv], description: Parquet is recognized by itself}
           encoding: {type: string}
           separator: {type: string}
           header_line: {type: integer}
           "null": {type: string, description: The text that stands for NULL}
           decimal_comma: {type: boolean}
+          bytes: {type: integer, description: "The body's length, roughly, for the progress of a chunked upload"}
           check: {type: boolean, description: Only check the arguments}
 
   requestBodies:

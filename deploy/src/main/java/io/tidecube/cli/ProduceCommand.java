@@ -101,7 +101,7 @@ final class ProduceCommand extends ClientCommand {
     }
     if (cubes.isEmpty() && readTable) {
       terminal.say(
-          "Note: No server was asked for its cubes, so columns keep their names as written, and a cube reads only those that it spells the same. To have them matched, add --server.");
+          "Note: With no server to ask for the cube, columns keep their names as written, and it reads only those that it spells the same. To have them matched, name a running server with --server.");
     } else if (cubes.isPresent() && expected.isEmpty()) {
       List<String> topics = cubes.get().stream().map(cube -> cube.path("topic").asText()).toList();
       terminal.say(

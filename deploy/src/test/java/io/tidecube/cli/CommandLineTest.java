@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -144,7 +143,7 @@ class CommandLineTest {
 
     Outcome unasked = run("", false, "produce", "cli_direct", sheet, "--kafka", server.kafka());
     assertThat(unasked.succeeded()).contains("Sent 1 event");
-    assertThat(unasked.err()).contains("names as written", "add --server");
+    assertThat(unasked.err()).contains("names as written", "with --server");
     client("drop", "cli_direct").succeeded();
   }
 
@@ -271,10 +270,7 @@ class CommandLineTest {
   }
 
   private static Outcome typed(String input, boolean interactive, String... args) {
-    return run(
-        input,
-        interactive,
-        Stream.concat(Stream.of(args), Stream.of("--server", server.url())).toArray(String[]::new));
+    return run(input, interactive, Outcome.at(server.url(), args));
   }
 
   private static Outcome run(String input, boolean interactive, String... args) {

@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What a command line did. */
 record Outcome(int exitCode, String out, String err) {
@@ -24,6 +25,11 @@ record Outcome(int exitCode, String out, String err) {
             environment,
             args);
     return new Outcome(exitCode, out.toString(), err.toString());
+  }
+
+  /** A client's command, with the option that names its server. */
+  static String[] at(String server, String... args) {
+    return Stream.concat(Stream.of(args), Stream.of("--server", server)).toArray(String[]::new);
   }
 
   String succeeded() {
