@@ -32,7 +32,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -333,10 +332,7 @@ class AccessControlTest {
   }
 
   private static Outcome client(Map<String, String> environment, String... args) {
-    return run(
-        environment,
-        "",
-        Stream.concat(Stream.of(args), Stream.of("--server", server.url())).toArray(String[]::new));
+    return run(environment, "", Outcome.at(server.url(), args));
   }
 
   private static Outcome run(Map<String, String> environment, String input, String... args) {

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.github.luben.zstd.Zstd;
 import io.tidecube.client.ApiClient;
 import io.tidecube.files.S3Location;
+import io.tidecube.testing.DuckDb;
 import io.tidecube.testing.TestS3;
 import io.tidecube.testing.TestServer;
 import java.io.IOException;
@@ -20,7 +21,6 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -291,18 +291,20 @@ class BackfillTest {
     SERVER
         .api()
         .apply(
-            TestServer.salesCube("lake")
+            TestServer.salesCube("columnar")
                 .replace("grain: hour", "grain: hour, format: epoch_millis"));
-    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+    try (Connection duck = DuckDb.connect();
         Statement statement = duck.createStatement()) {
       statement.execute(
           """
-          CREATE TABLE lake AS SELECT TIMESTAMP '2024-01-01' + to_minutes(i) ts, 'c' || i % 3 city, 'b' || hash(i) % 9000 buyer,
+          CREATE TEMP TABLE columnar AS SELECT TIMESTAMP '2024-01-01' + to_minutes(i) ts, 'c' || i % 3 city, 'b' || hash(i) % 9000 buyer,
             (i % 1000 / 100)::DECIMAL(12,2) amount FROM range(60000) t(i)""");
-      statement.execute("COPY lake TO '" + folder + "/lake' (FORMAT parquet, PARTITION_BY city)");
-      assertThat(backfill("lake", folder)).startsWith("0 Added 60,000 events to lake from 3 files");
+      statement.execute(
+          "COPY columnar TO '" + folder + "/parquet' (FORMAT parquet, PARTITION_BY city)");
+      assertThat(backfill("columnar", folder))
+          .startsWith("0 Added 60,000 events to columnar from 3 files");
       String query =
-          "SELECT COUNT(*), SUM(amount), COUNT(DISTINCT buyer) FROM lake WHERE city <> 'c1' AND ts >= '2024-01-09 03:00'";
+          "SELECT COUNT(*), SUM(amount), COUNT(DISTINCT buyer) FROM columnar WHERE city <> 'c1' AND ts >= '2024-01-09 03:00'";
       try (ResultSet row = statement.executeQuery(query)) {
         assertThat(row.next()).isTrue();
         assertThat(SERVER.rows(query))

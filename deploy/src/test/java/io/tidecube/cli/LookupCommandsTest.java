@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -15,11 +14,7 @@ class LookupCommandsTest {
   private static final TestServer server = TestServer.shared();
 
   private static Outcome client(String input, String... args) {
-    return Outcome.of(
-        Map.of(),
-        input,
-        false,
-        Stream.concat(Stream.of(args), Stream.of("--server", server.url())).toArray(String[]::new));
+    return Outcome.of(Map.of(), input, false, Outcome.at(server.url(), args));
   }
 
   @Test

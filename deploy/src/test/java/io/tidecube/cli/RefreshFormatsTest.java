@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.avro.Schema;
@@ -128,8 +129,7 @@ class RefreshFormatsTest {
                 Arrays.equals(
                     unfit,
                     reject.has("record_base64")
-                        ? java.util.Base64.getDecoder()
-                            .decode(reject.path("record_base64").asText())
+                        ? Base64.getDecoder().decode(reject.path("record_base64").asText())
                         : reject.path("record").asText().getBytes(UTF_8)));
     Path old =
         Files.writeString(

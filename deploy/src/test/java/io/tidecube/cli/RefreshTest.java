@@ -46,12 +46,7 @@ class RefreshTest {
   }
 
   private static Outcome run(String... arguments) {
-    return Outcome.of(
-        Map.of(),
-        "",
-        false,
-        Stream.concat(Stream.of(arguments), Stream.of("--server", SERVER.url()))
-            .toArray(String[]::new));
+    return Outcome.of(Map.of(), "", false, Outcome.at(SERVER.url(), arguments));
   }
 
   private Outcome refreshDay(String... more) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.client.ApiClient;
+import io.tidecube.environment.Daemons;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import java.util.HashMap;
@@ -30,8 +31,7 @@ final class Watcher implements AutoCloseable {
   Watcher(Oracle oracle, ApiClient api, Consumer<Throwable> onFailure) {
     this.oracle = oracle;
     this.api = api;
-    thread = new Thread(this::watch, "watcher");
-    thread.setDaemon(true);
+    thread = Daemons.named("watcher").newThread(this::watch);
     thread.setUncaughtExceptionHandler((ended, failure) -> onFailure.accept(failure));
     thread.start();
   }

@@ -42,12 +42,10 @@ class HttpApiTest {
 
   @Test
   void aCallWithNoOptionsRefusesOneInItsBody() {
-    ApiClient api = TestServer.shared().api();
-    api.apply(TestServer.salesCube("no_options"));
+    api.apply(salesCube("no_options"));
     assertThatThrownBy(() -> api.post("cubes/no_options/pause", Map.of("dry_run", true)))
         .hasMessageContaining("Unknown argument dry_run");
-    assertThat(TestServer.shared().status("no_options").path("state").asText())
-        .isNotEqualTo("paused");
+    assertThat(server.status("no_options").path("state").asText()).isNotEqualTo("paused");
   }
 
   @Test

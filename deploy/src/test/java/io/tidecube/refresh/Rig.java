@@ -13,12 +13,9 @@ import io.tidecube.kafka.KafkaAddress;
 import io.tidecube.load.LoadJobs;
 import io.tidecube.query.QueryService;
 import io.tidecube.testing.FlakyStore;
+import io.tidecube.testing.TestClock;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 
 /** Every role of a server on one store, which can crash and start again. */
 final class Rig implements AutoCloseable {
@@ -26,7 +23,7 @@ final class Rig implements AutoCloseable {
   final Catalog catalog;
   private final Path folder;
   private final String kafka;
-  private volatile Duration skipped = Duration.ZERO;
+  private final TestClock clock = new TestClock(Clock.systemUTC());
 
   Ingestion ingestion;
   Compactor compactor;
@@ -38,24 +35,7 @@ final class Rig implements AutoCloseable {
     this.kafka = kafka;
     store = new FlakyStore(StoreAddress.local(folder.resolve("store")));
     store.stepOnlyAtCommits();
-    catalog =
-        store.open(
-            new Clock() {
-              @Override
-              public Instant instant() {
-                return Instant.now().plus(skipped);
-              }
-
-              @Override
-              public ZoneId getZone() {
-                return ZoneOffset.UTC;
-              }
-
-              @Override
-              public Clock withZone(ZoneId zone) {
-                throw new UnsupportedOperationException();
-              }
-            });
+    catalog = store.open(clock);
     start();
   }
 
@@ -89,7 +69,7 @@ final class Rig implements AutoCloseable {
   void restart() {
     stop();
     store.recover();
-    skipped = skipped.plus(Leases.TERM.multipliedBy(2));
+    clock.advance(Leases.TERM.multipliedBy(2));
     catalog.leases().endExpired();
     start();
   }

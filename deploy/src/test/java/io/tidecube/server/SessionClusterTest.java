@@ -7,13 +7,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tidecube.http.ServerRole;
+import io.tidecube.testing.DuckDb;
 import io.tidecube.testing.TestServer;
 import io.tidecube.testing.processes.Child;
 import io.tidecube.testing.processes.FlinkCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -150,12 +150,10 @@ class SessionClusterTest {
 
     Path json = Files.write(folder.resolve("sales.json"), cluster.newSales(30_000));
     Path parquet = folder.resolve("sales.parquet");
-    try (var duck = DriverManager.getConnection("jdbc:duckdb:");
+    try (var duck = DuckDb.connect();
         var statement = duck.createStatement()) {
       Path more = Files.write(folder.resolve("more.json"), cluster.newSales(500));
-      statement.execute(
-          "SET autoinstall_known_extensions = false; COPY (FROM read_json('%s')) TO '%s'"
-              .formatted(more, parquet));
+      statement.execute("COPY (FROM read_json('%s')) TO '%s'".formatted(more, parquet));
     }
     for (Path file : List.of(json, parquet)) {
       JsonNode job =

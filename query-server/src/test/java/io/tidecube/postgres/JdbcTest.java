@@ -37,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.util.PSQLWarning;
 
 /** PostgreSQL's own JDBC driver. */
 class JdbcTest {
@@ -257,10 +258,7 @@ class JdbcTest {
               .mapToObj(page -> TestPort.sale("10:00", "Oslo", 1, Character.toString(page), "1.00"))
               .toList());
       statement.execute("SELECT page, count(*) FROM shop GROUP BY 1 ORDER BY 2 DESC LIMIT 1");
-      assertThat(
-              ((org.postgresql.util.PSQLWarning) statement.getWarnings())
-                  .getServerErrorMessage()
-                  .getDetail())
+      assertThat(((PSQLWarning) statement.getWarnings()).getServerErrorMessage().getDetail())
           .matches("(?s)\\{\\w}: from \\d+ to \\d+.*");
     }
   }

@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.StringJoiner;
 import javax.net.ssl.SSLContext;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 /** Two cubes in a real catalog, behind a PostgreSQL port on loopback. */
 final class TestPort implements AutoCloseable {
@@ -95,8 +96,7 @@ final class TestPort implements AutoCloseable {
     return rows.toString();
   }
 
-  static void assertFails(
-      String sqlState, org.assertj.core.api.ThrowableAssert.ThrowingCallable call) {
+  static void assertFails(String sqlState, ThrowingCallable call) {
     assertThatThrownBy(call)
         .isInstanceOfSatisfying(
             SQLException.class,

@@ -7,21 +7,27 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** A clock that moves only when told to. */
+/** A clock that can be moved on. */
 public final class TestClock extends Clock {
-  private final AtomicReference<Instant> now;
+  private final Clock base;
+  private final AtomicReference<Duration> skipped = new AtomicReference<>(Duration.ZERO);
 
+  /** One that moves only when told to. */
   public TestClock(Instant start) {
-    now = new AtomicReference<>(start);
+    this(Clock.fixed(start, ZoneOffset.UTC));
+  }
+
+  public TestClock(Clock base) {
+    this.base = base;
   }
 
   public void advance(Duration step) {
-    now.updateAndGet(time -> time.plus(step));
+    skipped.updateAndGet(step::plus);
   }
 
   @Override
   public Instant instant() {
-    return now.get();
+    return base.instant().plus(skipped.get());
   }
 
   @Override
