@@ -7,16 +7,18 @@ import org.jspecify.annotations.Nullable;
  * entry like any other. Entries may be unused or repeated.
  */
 public final class CodedColumn implements Column {
-  private static final int[] ZEROS = new int[1 << 17];
-
   private final int size;
-  private final int[] codes;
+  private final Codes codes;
   private final PlainColumn dictionary;
 
-  public CodedColumn(int size, int[] codes, PlainColumn dictionary) {
+  public CodedColumn(int size, Codes codes, PlainColumn dictionary) {
     this.size = size;
     this.codes = codes;
     this.dictionary = dictionary;
+  }
+
+  public CodedColumn(int size, int[] codes, PlainColumn dictionary) {
+    this(size, Codes.of(codes), dictionary);
   }
 
   /** Views any column as coded; a plain one becomes its own dictionary. */
@@ -28,11 +30,26 @@ public final class CodedColumn implements Column {
 
   /** A column that repeats the one entry of a dictionary, and takes next to no memory. */
   public static CodedColumn constant(int size, PlainColumn value) {
-    return new CodedColumn(size, size <= ZEROS.length ? ZEROS : new int[size], value);
+    return new CodedColumn(size, Codes.zeros(size), value);
   }
 
-  public int[] codes() {
+  public Codes codeOfRow() {
     return codes;
+  }
+
+  /** All codes as ints, which may take a copy. */
+  public int[] codes() {
+    return codes.at(Selection.all(size));
+  }
+
+  /** The same codes, for other values. */
+  public CodedColumn withDictionary(PlainColumn values) {
+    return new CodedColumn(size, codes, values);
+  }
+
+  /** A row's value, where values are held as longs. */
+  public long longAt(int row) {
+    return ((LongColumn) dictionary).values()[codes.at(row)];
   }
 
   public PlainColumn dictionary() {
@@ -44,9 +61,10 @@ public final class CodedColumn implements Column {
     if (dictionary.size() == 1) {
       return this;
     }
+    int[] entries = codes();
     int[] renumbered = new int[dictionary.size()];
     for (int row = 0; row < size; row++) {
-      renumbered[codes[row]] = 1;
+      renumbered[entries[row]] = 1;
     }
     int[] used = new int[Math.min(size, renumbered.length)];
     int count = 0;
@@ -60,7 +78,7 @@ public final class CodedColumn implements Column {
         ? this
         : new CodedColumn(
             size,
-            new Selection(codes, size).gather(renumbered),
+            new Selection(entries, size).gather(renumbered),
             dictionary.take(new Selection(used, count)));
   }
 
@@ -71,28 +89,28 @@ public final class CodedColumn implements Column {
 
   @Override
   public boolean isNull(int row) {
-    return dictionary.isNull(codes[row]);
+    return dictionary.isNull(codes.at(row));
   }
 
   @Override
   public CodedColumn take(Selection rows) {
     return dictionary.size() == 1
         ? constant(rows.count(), dictionary)
-        : new CodedColumn(rows.count(), rows.gather(codes), dictionary);
+        : new CodedColumn(rows.count(), codes.at(rows), dictionary);
   }
 
   @Override
   public PlainColumn plain() {
-    return dictionary.take(new Selection(codes, size));
+    return dictionary.take(new Selection(codes(), size));
   }
 
   @Override
   public @Nullable Object box(ColumnType type, int row) {
-    return dictionary.box(type, codes[row]);
+    return dictionary.box(type, codes.at(row));
   }
 
   @Override
   public long retainedBytes() {
-    return (codes == ZEROS ? 0 : (long) codes.length * Integer.BYTES) + dictionary.retainedBytes();
+    return codes.retainedBytes() + dictionary.retainedBytes();
   }
 }

@@ -21,6 +21,10 @@ public final class Ints {
     INTS.set(bytes, offset, value);
   }
 
+  public static void setPair(byte[] bytes, int offset, long pair) {
+    LONGS.set(bytes, offset, pair);
+  }
+
   /** Two neighbours as one long, the first being its low half. */
   public static long pair(byte[] bytes, int offset) {
     return (long) LONGS.get(bytes, offset);

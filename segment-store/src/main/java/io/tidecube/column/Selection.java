@@ -92,6 +92,18 @@ public final class Selection {
     return gathered;
   }
 
+  /** The opposite of gathering, into so many rows. May give back the same array. */
+  public int[] scatter(int[] values, int size) {
+    if (all && values.length >= size) {
+      return values;
+    }
+    int[] scattered = new int[size];
+    for (int i = 0; i < count; i++) {
+      scattered[rows[i]] = values[i];
+    }
+    return scattered;
+  }
+
   /** The selected NULL marks, or null when none is set. */
   public boolean @Nullable [] gatherNulls(boolean @Nullable [] nulls) {
     if (nulls == null) {

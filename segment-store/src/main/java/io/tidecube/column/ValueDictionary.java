@@ -41,16 +41,20 @@ public abstract sealed class ValueDictionary permits LongDictionary, BytesDictio
     int[] rows = selection.rows();
     int[] codes = new int[selection.count()];
     if (column instanceof CodedColumn coded) {
-      int[] entries = coded.codes();
+      int[] entries = coded.codeOfRow().at(selection);
+      if (size() > CACHED_VALUES && coded.dictionary().size() > codes.length / 2) {
+        codesOfMany(coded.dictionary(), entries, codes);
+        return codes;
+      }
       int[] known = new int[coded.dictionary().size()];
       for (int i = 0; i < codes.length; i++) {
-        int entry = entries[rows[i]];
+        int entry = entries[i];
         if (known[entry] == 0) {
           known[entry] = codeOf(coded.dictionary(), entry) + 1;
         }
         codes[i] = known[entry] - 1;
       }
-    } else if (size() > CACHED_VALUES && column.plain().nulls() == null) {
+    } else if (size() > CACHED_VALUES) {
       codesOfMany(column.plain(), rows, codes);
     } else {
       PlainColumn plain = column.plain();
@@ -67,12 +71,15 @@ public abstract sealed class ValueDictionary permits LongDictionary, BytesDictio
       int[] some = Arrays.copyOfRange(rows, from, Math.min(codes.length, from + ROWS_PER_SEARCH));
       int[] found = find(column, new Selection(some, some.length));
       for (int i = 0; i < some.length; i++) {
-        codes[from + i] = found[i] >= 0 ? found[i] : codeOfValue(column, some[i]);
+        codes[from + i] =
+            (found[i] >= 0 && !column.isNull(some[i])) ? found[i] : codeOf(column, some[i]);
       }
     }
   }
 
-  /** The code of each selected row, or -1 where its value has none. No row may be NULL. */
+  /**
+   * The code of each selected row, or -1 where its value has none. That of a NULL means nothing.
+   */
   public abstract int[] find(PlainColumn column, Selection rows);
 
   public abstract long retainedBytes();

@@ -4,7 +4,6 @@ import io.tidecube.column.Batch;
 import io.tidecube.column.CodedColumn;
 import io.tidecube.column.Column;
 import io.tidecube.column.Field;
-import io.tidecube.column.LongColumn;
 import io.tidecube.kernel.GroupedRows;
 import io.tidecube.measure.Accumulator;
 import io.tidecube.measure.Measure;
@@ -65,8 +64,7 @@ public interface CuboidRows {
   }
 
   default long timeAt(int row) {
-    CodedColumn time = time();
-    return ((LongColumn) time.dictionary()).values()[time.codes()[row]];
+    return time().longAt(row);
   }
 
   /** The first row whose time is at least the given one, or {@link #size()}. */

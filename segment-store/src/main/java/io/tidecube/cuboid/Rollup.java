@@ -70,11 +70,7 @@ public final class Rollup {
   public void merge(CuboidRows source, Selection selection) {
     CodedColumn time = source.time();
     if (source.cuboid().level() != cuboid.level()) {
-      time =
-          new CodedColumn(
-              time.size(),
-              time.codes(),
-              cuboid.level().floor((LongColumn) time.dictionary(), zone));
+      time = time.withDictionary(cuboid.level().floor((LongColumn) time.dictionary(), zone));
     }
     GroupedRows rows = group(time, source::key, selection);
     for (int i = 0; i < accumulators.size(); i++) {

@@ -47,16 +47,8 @@ record Combinations(int[] ofRow, int[] places, Selection firstRows) {
   }
 
   private static void append(CodedColumn key, Selection rows, int[] ofRow) {
-    int[] codes = key.codes();
-    int radix = key.dictionary().size();
-    if (radix > 1 && rows.isAll()) {
-      for (int i = 0; i < ofRow.length; i++) {
-        ofRow[i] = ofRow[i] * radix + codes[i];
-      }
-    } else if (radix > 1) {
-      for (int i = 0; i < ofRow.length; i++) {
-        ofRow[i] = ofRow[i] * radix + codes[rows.row(i)];
-      }
+    if (key.dictionary().size() > 1) {
+      key.codeOfRow().appendTo(ofRow, key.dictionary().size(), rows);
     }
   }
 

@@ -1,5 +1,6 @@
 package io.tidecube.kernel;
 
+import io.tidecube.column.CodedColumn;
 import io.tidecube.column.Column;
 import io.tidecube.column.Selection;
 import java.util.List;
@@ -37,6 +38,17 @@ public final class GroupedRows {
     return groups[index];
   }
 
+  /** The group at each index. The array may be longer, and must not be changed. */
+  public int[] groups() {
+    return groups;
+  }
+
+  /** The same groups, for the dictionary entries that a column has in these rows. */
+  public GroupedRows entriesOf(CodedColumn column) {
+    return new GroupedRows(
+        new Selection(column.codeOfRow().at(rows), rows.count()), groups, groupCount);
+  }
+
   /** One more than the highest group id so far. */
   public int groupCount() {
     return groupCount;
@@ -44,6 +56,9 @@ public final class GroupedRows {
 
   /** The rows at the given positions of this list. */
   public GroupedRows narrow(Selection positions) {
+    if (positions.isAll() && positions.count() == count()) {
+      return this;
+    }
     return new GroupedRows(
         new Selection(positions.gather(rows.rows()), positions.count()),
         positions.gather(groups),

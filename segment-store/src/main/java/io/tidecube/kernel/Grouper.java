@@ -67,12 +67,17 @@ public final class Grouper {
     long[] packed = layout.pack(codes, groups.length);
     groupKeys =
         LongArrays.grow(groupKeys, Math.multiplyExact(groupCount + groups.length, layout.words()));
-    if (layout.bits() <= MAX_DIRECT_BITS) {
+    if (isDirect()) {
       assignDirectly(packed, groups);
     } else {
       assignByHash(packed, groups);
     }
     return groups;
+  }
+
+  /** The codes of a single key are as dense as its groups. */
+  private boolean isDirect() {
+    return layout.bits() <= MAX_DIRECT_BITS || dictionaries.size() == 1;
   }
 
   private void assignDirectly(long[] packed, int[] groups) {
@@ -160,7 +165,8 @@ public final class Grouper {
 
   private KeyLayout nextLayout() {
     KeyLayout tight = new KeyLayout(dictionaries, 0);
-    for (int spare = MAX_SPARE_BITS; spare > 0 && tight.bits() > MAX_DIRECT_BITS; spare--) {
+    boolean hashed = tight.bits() > MAX_DIRECT_BITS && dictionaries.size() > 1;
+    for (int spare = MAX_SPARE_BITS; spare > 0 && hashed; spare--) {
       KeyLayout roomy = new KeyLayout(dictionaries, spare);
       if (roomy.words() == tight.words()) {
         return roomy;
@@ -170,7 +176,7 @@ public final class Grouper {
   }
 
   private void rebuildSlots(int expectedGroups) {
-    boolean direct = layout.bits() <= MAX_DIRECT_BITS;
+    boolean direct = isDirect();
     slots = new int[direct ? 1 << layout.bits() : HashCommon.arraySize(expectedGroups, 0.4f)];
     int mask = slots.length - 1;
     for (int group = 0; group < groupCount; group++) {

@@ -1,5 +1,6 @@
 package io.tidecube.measure;
 
+import io.tidecube.column.CodedColumn;
 import io.tidecube.column.Column;
 import io.tidecube.column.LongColumn;
 import io.tidecube.column.Selection;
@@ -23,7 +24,11 @@ abstract class LongAccumulator implements Accumulator {
     states = LongArrays.grow(states, rows.groupCount());
     empty = BooleanArrays.ensureCapacity(empty, states.length);
     Arrays.fill(empty, known, empty.length, true);
-    fold((LongColumn) inputs.get(0).plain(), rows);
+    if (inputs.get(0) instanceof CodedColumn coded) {
+      fold((LongColumn) coded.dictionary(), rows.entriesOf(coded));
+    } else {
+      fold((LongColumn) inputs.get(0), rows);
+    }
   }
 
   @Override

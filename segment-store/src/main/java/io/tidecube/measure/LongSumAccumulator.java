@@ -28,16 +28,24 @@ final class LongSumAccumulator extends LongAccumulator {
   void fold(LongColumn column, GroupedRows rows) {
     long[] values = column.values();
     boolean[] nulls = column.nulls();
-    for (int i = 0; i < rows.count(); i++) {
-      int group = rows.group(i);
-      long value = values[rows.row(i)];
-      long before = states[group];
+    int[] selected = rows.selection().rows();
+    int[] groups = rows.groups();
+    long[] sums = states;
+    boolean[] none = empty;
+    for (int i = 0, count = rows.count(); i < count; i++) {
+      int group = groups[i];
+      long value = values[selected[i]];
+      long before = sums[group];
       long sum = before + value;
       if (((before ^ sum) & (value ^ sum)) < 0) {
         carries.addTo(group, Long.signum(value));
       }
-      states[group] = sum;
-      empty[group] &= nulls != null && nulls[rows.row(i)];
+      sums[group] = sum;
+      if (nulls == null) {
+        none[group] = false;
+      } else {
+        none[group] &= nulls[selected[i]];
+      }
     }
   }
 
@@ -48,7 +56,7 @@ final class LongSumAccumulator extends LongAccumulator {
     long[] entries = ((LongColumn) carried.dictionary()).values();
     if (carried.dictionary().size() > 1 || (carried.size() > 0 && entries[0] != 0)) {
       for (int i = 0; i < rows.count(); i++) {
-        long carry = entries[carried.codes()[rows.row(i)]];
+        long carry = carried.longAt(rows.row(i));
         if (carry != 0) {
           carries.addTo(rows.group(i), carry);
         }

@@ -42,7 +42,7 @@ final class TopNKeys {
       if (known[numbers[i]] == 0) {
         out.truncate(0);
         for (CodedColumn key : coded) {
-          encode(key.dictionary(), key.codes()[rows.row(i)], out);
+          encode(key.dictionary(), key.codeOfRow().at(rows.row(i)), out);
         }
         known[numbers[i]] = encoded.codeOf(out.array(), 0, out.size()) + 1;
       }

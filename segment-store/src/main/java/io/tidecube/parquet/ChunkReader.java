@@ -4,6 +4,7 @@ import com.github.luben.zstd.Zstd;
 import io.tidecube.column.ByteReader;
 import io.tidecube.column.BytesColumn;
 import io.tidecube.column.CodedColumn;
+import io.tidecube.column.Codes;
 import io.tidecube.column.Column;
 import io.tidecube.column.ColumnType;
 import io.tidecube.column.LongColumn;
@@ -11,6 +12,8 @@ import io.tidecube.column.PlainColumn;
 import io.tidecube.column.Selection;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
@@ -35,24 +38,30 @@ final class ChunkReader {
       if (dictionary.size() == 1) {
         return CodedColumn.constant(rows, dictionary);
       }
-      int[] codes = Runs.readCodes(present(rows, nulls), data);
-      return new CodedColumn(
-          rows, nulls == null ? codes : spread(codes, nulls, entries), dictionary);
+      return coded(rows, Runs.readCodes(present(rows, nulls), data), nulls, dictionary);
     }
     if (type.equals(ColumnType.INTS)) {
       return IntLists.read(rows, header.getData_page_header().getNum_values(), page);
     }
     boolean[] nulls = Runs.readLevels(rows, page);
     int count = present(rows, nulls);
+    if (count == 0) {
+      return CodedColumn.constant(rows, PhysicalTypes.readPlain(type, 0, true, page));
+    }
+    if (type.equals(ColumnType.BOOLEAN)) {
+      List<@Nullable Boolean> entries = Arrays.asList(false, true, null);
+      return coded(
+          rows,
+          Runs.readPacked(count, 1, page),
+          nulls,
+          Column.of(type, entries.subList(0, nulls == null ? 2 : 3)));
+    }
     return switch (header.getData_page_header().getEncoding()) {
       case DELTA_LENGTH_BYTE_ARRAY ->
           new BytesColumn(rows, page.array(), spreadOffsets(Runs.readOffsets(page), nulls), nulls);
       case DELTA_BYTE_ARRAY -> {
         CodedColumn texts = Prefixes.read(count, nulls != null, page);
-        int nullCode = texts.dictionary().size() - 1;
-        yield nulls == null
-            ? texts
-            : new CodedColumn(rows, spread(texts.codes(), nulls, nullCode), texts.dictionary());
+        yield coded(rows, texts.codeOfRow(), nulls, texts.dictionary());
       }
       case BYTE_STREAM_SPLIT -> {
         long[] values = Planes.readLongs(count, PhysicalTypes.integerWidth(type), page);
@@ -65,6 +74,16 @@ final class ChunkReader {
       }
       default -> throw new IOException("a page has an unknown encoding");
     };
+  }
+
+  /** Takes the codes of the rows that are not NULL, and a dictionary that ends with any NULL. */
+  private static CodedColumn coded(
+      int rows, Codes codes, boolean @Nullable [] nulls, PlainColumn dictionary) {
+    if (nulls == null) {
+      return new CodedColumn(rows, codes, dictionary);
+    }
+    int[] present = codes.at(Selection.all(present(rows, nulls)));
+    return new CodedColumn(rows, spread(present, nulls, dictionary.size() - 1), dictionary);
   }
 
   /** Each row's place among the values, or for a NULL the place after them. */

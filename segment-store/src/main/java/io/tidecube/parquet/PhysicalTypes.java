@@ -127,7 +127,7 @@ final class PhysicalTypes {
     }
   }
 
-  /** Reads values, and appends a NULL to them if asked. */
+  /** Reads values other than booleans, and appends a NULL to them if asked. */
   static PlainColumn readPlain(ColumnType type, int count, boolean thenNull, ByteReader in) {
     ColumnBuilder column =
         type.heldAsBytes() ? readBytes(type, count, in) : readLongs(of(type), count, in);
@@ -152,7 +152,6 @@ final class PhysicalTypes {
     for (int row = 0; row < count; row++) {
       column.add(
           switch (physical) {
-            case BOOLEAN -> in.array()[in.position() + row / Byte.SIZE] >> (row % Byte.SIZE) & 1;
             case INT32 -> (int) in.readFixed(Integer.BYTES);
             case DOUBLE -> ColumnType.fromDouble(Double.longBitsToDouble(in.readFixed(Long.BYTES)));
             default -> in.readFixed(Long.BYTES);

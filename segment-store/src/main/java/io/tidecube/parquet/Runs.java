@@ -3,6 +3,7 @@ package io.tidecube.parquet;
 import io.tidecube.column.ByteReader;
 import io.tidecube.column.ByteWriter;
 import io.tidecube.column.BytesColumn;
+import io.tidecube.column.Codes;
 import io.tidecube.column.Ints;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -107,25 +108,38 @@ final class Runs {
     }
   }
 
-  /** The array may be longer than the count. */
-  static int[] readCodes(int count, ByteReader in) {
+  /** The codes may be more than the count. */
+  static Codes readCodes(int count, ByteReader in) {
     int bits = (int) in.readFixed(1);
-    int[] codes = new int[groupsOfEight(count) * Byte.SIZE];
     if ((in.readVarint() & 1) == 0) {
-      return codes;
+      return Codes.of(new byte[count]);
     }
-    if (bits >= Byte.SIZE) {
+    if (bits > Byte.SIZE) {
+      int[] codes = new int[count];
       unpack(in, bits / Byte.SIZE, codes, 0, count);
-      return codes;
+      return Codes.of(codes);
     }
-    int mask = (1 << bits) - 1;
+    return readPacked(count, bits, in);
+  }
+
+  /** Reads codes of 1, 2, 4 or 8 bits, in groups of eight. */
+  static Codes readPacked(int count, int bits, ByteReader in) {
+    byte[] codes = new byte[groupsOfEight(count) * Byte.SIZE];
+    if (bits == Byte.SIZE) {
+      System.arraycopy(in.array(), in.skip(count), codes, 0, count);
+      return Codes.of(codes);
+    }
+    // Each step moves the upper half of every lane into a lane of its own.
+    long halves = ((1L << (4 * bits)) - 1) * 0x0000000100000001L;
+    long quarters = ((1L << (2 * bits)) - 1) * 0x0001000100010001L;
+    long eighths = ((1L << bits) - 1) * 0x0101010101010101L;
     for (int from = 0; from < codes.length; from += Byte.SIZE) {
-      int eight = (int) in.readFixed(bits);
-      for (int i = 0; i < Byte.SIZE; i++) {
-        codes[from + i] = eight >>> (i * bits) & mask;
-      }
+      long eight = in.readFixed(bits);
+      eight = (eight | eight << (32 - 4 * bits)) & halves;
+      eight = (eight | eight << (16 - 2 * bits)) & quarters;
+      Ints.setPair(codes, from, (eight | eight << (8 - bits)) & eighths);
     }
-    return codes;
+    return Codes.of(codes);
   }
 
   static void writeLengths(BytesColumn column, ByteWriter out) {

@@ -2,6 +2,7 @@ package io.tidecube.query.pushdown;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tidecube.column.Selection;
 import io.tidecube.query.pushdown.RelationScanner.Tally;
 import io.tidecube.query.scan.Groups;
 import io.tidecube.sql.aggregate.AggregateFunction;
@@ -18,7 +19,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
@@ -152,15 +152,15 @@ final class CubeAggregate {
         groups -> {
           @Nullable Object[] results = new Object[tallies.size()];
           int total = leaders == null ? -1 : tallies.indexOf(new Tally(leaders.total(), null));
-          IntPredicate needed =
-              (leaders == null || total < 0) ? number -> true : leaders.among(groups, total);
-          for (int number = 0; number < groups.size(); number++) {
-            if (number % 1024 == 0) {
+          Selection needed =
+              (leaders == null || total < 0)
+                  ? Selection.all(groups.size())
+                  : leaders.among(groups, total);
+          for (int position = 0; position < needed.count(); position++) {
+            if (position % 1024 == 0) {
               access.checkCancelled().run();
             }
-            if (!needed.test(number)) {
-              continue;
-            }
+            int number = needed.row(position);
             Group group = groupOf.apply(groups.keys(number, 0, keys.size()));
             @Nullable Object[] splitValues =
                 groups.keys(number, keys.size(), keys.size() + splits.size());
@@ -170,7 +170,9 @@ final class CubeAggregate {
             for (int i = 0; i < terms.size(); i++) {
               int[] wanted = positions.get(i);
               @Nullable Object[] own = new Object[wanted.length];
-              Arrays.setAll(own, position -> results[wanted[position]]);
+              for (int tally = 0; tally < own.length; tally++) {
+                own[tally] = results[wanted[tally]];
+              }
               terms.get(i).term.feed().into(group.aggregators[terms.get(i).call], splitValues, own);
             }
             whenFed.accept(group);
@@ -180,13 +182,7 @@ final class CubeAggregate {
       feed.accept(scanner.scan(keys, tallies));
     } else {
       // A split can have as many values as there are events, and its terms add up in any order.
-      scanner.scanInSteps(
-          CubeRelation.concat(keys, splits),
-          tallies,
-          groups -> {
-            feed.accept(groups);
-            return true;
-          });
+      scanner.scanInLots(CubeRelation.concat(keys, splits), tallies, feed);
     }
   }
 

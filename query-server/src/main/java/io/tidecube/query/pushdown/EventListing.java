@@ -57,12 +57,7 @@ final class EventListing {
     if (first != null
         && relation.columns().get(first.getFieldIndex()) instanceof RexInputRef input
         && input.getIndex() < relation.fields().size()) {
-      scanner.keepOnly(
-          new Leading(
-              relation.fields().get(input.getIndex()),
-              first.direction.isDescending(),
-              first.nullDirection == RelFieldCollation.NullDirection.FIRST,
-              limit.end()));
+      scanner.keepOnly(new Leading(relation.fields().get(input.getIndex()), limit.first()));
     }
 
     list(

@@ -1,5 +1,6 @@
 package io.tidecube.query.pushdown;
 
+import io.tidecube.error.TidecubeException;
 import io.tidecube.query.scan.Attachment;
 import io.tidecube.query.scan.Computed;
 import io.tidecube.sql.Expression;
@@ -9,10 +10,14 @@ import io.tidecube.sql.value.ValueOrder;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.AbstractList;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -22,43 +27,111 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows of a joined relation that match a scanned row, by hash where there are equalities.
+ * Finds the rows of a joined relation that match a scanned row, by hash where there are equalities,
+ * and otherwise by range where there are two bounds.
  */
 final class JoinMatcher {
   private final CubeRelation.Joined joined;
   private final List<Object[]> rows;
   private final List<Expression> conditions;
-  private final List<Expression> ownKeys = new ArrayList<>();
-  private final Map<List<?>, IntArrayList> index = new HashMap<>();
+  private final Function<@Nullable Object[], int[]> candidates;
 
-  /** Takes the place of the hash, for the key of a lookup. */
-  private final Scans.@Nullable Index built;
+  /** The sides of a comparison between the scanned row and the joined one. */
+  private record Sides(RexNode own, RexNode theirs) {}
 
   private JoinMatcher(CubeRelation.Joined joined, List<RexNode> on, Interpreter interpreter) {
     this.joined = joined;
     rows = interpreter.run(joined.relation());
     conditions = on.stream().map(interpreter::compile).toList();
+    List<Sides> equal = comparisons(on, Set.of(SqlKind.EQUALS));
+    List<Sides> lower = comparisons(on, Set.of(SqlKind.LESS_THAN, SqlKind.LESS_THAN_OR_EQUAL));
+    List<Sides> upper =
+        comparisons(on, Set.of(SqlKind.GREATER_THAN, SqlKind.GREATER_THAN_OR_EQUAL));
+    candidates =
+        (equal.isEmpty() && !lower.isEmpty() && !upper.isEmpty())
+            ? byRange(lower.get(0), upper.get(0), interpreter)
+            : byKey(equal, interpreter);
+  }
+
+  /** The comparisons that are of some kinds when the joined row's side is put first. */
+  private List<Sides> comparisons(List<RexNode> on, Set<SqlKind> kinds) {
     ImmutableBitSet theirs = ImmutableBitSet.range(joined.offset(), joined.end());
-    List<Expression> theirKeys = new ArrayList<>();
-    List<RexNode> theirNodes = new ArrayList<>();
+    List<Sides> found = new ArrayList<>();
     for (RexNode condition : on) {
-      for (int side = 0; condition.isA(SqlKind.EQUALS) && side < 2; side++) {
-        List<RexNode> operands = ((RexCall) condition).getOperands();
-        if (theirs.contains(CubeRelation.inputs(operands.get(side)))
-            && !theirs.intersects(CubeRelation.inputs(operands.get(1 - side)))) {
-          theirKeys.add(interpreter.compile(operands.get(side)));
-          theirNodes.add(RexUtil.shift(operands.get(side), -joined.offset()));
-          ownKeys.add(interpreter.compile(operands.get(1 - side)));
+      for (int side = 0; side < 2; side++) {
+        if (kinds.contains(side == 0 ? condition.getKind() : condition.getKind().reverse())) {
+          List<RexNode> operands = ((RexCall) condition).getOperands();
+          Sides sides = new Sides(operands.get(1 - side), operands.get(side));
+          if (theirs.contains(CubeRelation.inputs(sides.theirs))
+              && !theirs.intersects(CubeRelation.inputs(sides.own))) {
+            found.add(sides);
+          }
         }
       }
     }
-    built = interpreter.indexOf(joined.relation(), theirNodes);
-    @Nullable Object[] row = new Object[joined.end()];
-    for (int number = 0; built == null && number < rows.size(); number++) {
+    return found;
+  }
+
+  /** A lookup has an index on its key already. */
+  private Function<@Nullable Object[], int[]> byKey(List<Sides> equal, Interpreter interpreter) {
+    List<Expression> own = equal.stream().map(sides -> interpreter.compile(sides.own)).toList();
+    Scans.Index built =
+        interpreter.indexOf(
+            joined.relation(),
+            equal.stream().map(sides -> RexUtil.shift(sides.theirs, -joined.offset())).toList());
+    if (built != null) {
+      return row -> {
+        int found = built.find(values(own, row));
+        return found < 0 ? new int[0] : new int[] {found};
+      };
+    }
+    List<Expression> theirs =
+        equal.stream().map(sides -> interpreter.compile(sides.theirs)).toList();
+    Map<List<?>, IntArrayList> index = new HashMap<>();
+    @Nullable Object[] scratch = new Object[joined.end()];
+    for (int number = 0; number < rows.size(); number++) {
       index
-          .computeIfAbsent(key(theirKeys, place(number, row)), unused -> new IntArrayList(1))
+          .computeIfAbsent(
+              ValueOrder.rowKey(values(theirs, place(number, scratch))),
+              unused -> new IntArrayList(1))
           .add(number);
     }
+    return row ->
+        index.getOrDefault(ValueOrder.rowKey(values(own, row)), new IntArrayList()).toIntArray();
+  }
+
+  /** A bound that fails may be guarded by another condition, so all rows are then candidates. */
+  private Function<@Nullable Object[], int[]> byRange(
+      Sides lower, Sides upper, Interpreter interpreter) {
+    Ranges ranges;
+    try {
+      ranges =
+          new Ranges(
+              ofEachRow(interpreter.compile(lower.theirs)),
+              ofEachRow(interpreter.compile(upper.theirs)));
+    } catch (TidecubeException onlyIfReached) {
+      return row -> everyRow();
+    }
+    Expression startsBy = interpreter.compile(lower.own);
+    Expression lastsUntil = interpreter.compile(upper.own);
+    return row -> {
+      try {
+        return ranges.around(startsBy.evaluate(row), lastsUntil.evaluate(row));
+      } catch (TidecubeException onlyIfReached) {
+        return everyRow();
+      }
+    };
+  }
+
+  private int[] everyRow() {
+    return IntStream.range(0, rows.size()).toArray();
+  }
+
+  private @Nullable Object[] ofEachRow(Expression expression) {
+    @Nullable Object[] scratch = new Object[joined.end()];
+    @Nullable Object[] values = new Object[rows.size()];
+    Arrays.setAll(values, number -> expression.evaluate(place(number, scratch)));
+    return values;
   }
 
   /** Takes conditions that read nothing past the joined relation's columns. */
@@ -88,22 +161,21 @@ final class JoinMatcher {
 
   private int[] matches(@Nullable Object[] row) {
     IntArrayList found = new IntArrayList();
-    for (int number : candidates(row)) {
-      place(number, row);
-      if (conditions.stream()
-          .allMatch(condition -> Objects.equals(condition.evaluate(row), true))) {
+    for (int number : candidates.apply(row)) {
+      if (holds(place(number, row))) {
         found.add(number);
       }
     }
     return found.isEmpty() && joined.outer() ? new int[] {rows.size()} : found.toIntArray();
   }
 
-  private int[] candidates(@Nullable Object[] row) {
-    if (built == null) {
-      return index.getOrDefault(key(ownKeys, row), new IntArrayList()).toIntArray();
+  private boolean holds(@Nullable Object[] row) {
+    for (Expression condition : conditions) {
+      if (!Objects.equals(condition.evaluate(row), true)) {
+        return false;
+      }
     }
-    int found = built.find(ownKeys.stream().map(key -> key.evaluate(row)).toArray());
-    return found < 0 ? new int[0] : new int[] {found};
+    return true;
   }
 
   private @Nullable Object[] place(int number, @Nullable Object[] row) {
@@ -111,7 +183,11 @@ final class JoinMatcher {
     return row;
   }
 
-  private static List<?> key(List<Expression> keys, @Nullable Object[] row) {
-    return ValueOrder.rowKey(keys.stream().map(key -> key.evaluate(row)).toArray());
+  private static @Nullable Object[] values(List<Expression> expressions, @Nullable Object[] row) {
+    @Nullable Object[] values = new Object[expressions.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = expressions.get(i).evaluate(row);
+    }
+    return values;
   }
 }

@@ -1,5 +1,6 @@
 package io.tidecube.query.pushdown;
 
+import io.tidecube.query.scan.First;
 import io.tidecube.sql.run.Interpreter;
 import io.tidecube.sql.value.ValueOrder;
 import java.util.Comparator;
@@ -25,6 +26,15 @@ record Limited(List<RelFieldCollation> order, int offset, int end) {
           sort.getCollation().getFieldCollations(), skipped.intValue(), (int) (skipped + limit));
     }
     return null;
+  }
+
+  /** What this keeps by its first key, which it must have. */
+  First first() {
+    RelFieldCollation key = order.get(0);
+    return new First(
+        end,
+        key.direction.isDescending(),
+        key.nullDirection == RelFieldCollation.NullDirection.FIRST);
   }
 
   <T> List<T> apply(List<T> items, Function<T, Object[]> rowOf) {

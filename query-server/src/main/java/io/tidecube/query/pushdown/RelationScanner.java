@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -37,6 +38,13 @@ final class RelationScanner {
     Stream<Field> fields() {
       return input == null ? measure.inputs().stream() : input.inputs();
     }
+  }
+
+  /** How a scan hands its groups over. */
+  private enum Delivery {
+    WHOLE,
+    IN_LOTS,
+    EARLY_AND_IN_LOTS
   }
 
   private final CubeRelation relation;
@@ -90,23 +98,33 @@ final class RelationScanner {
   /** Reads totals per key, and not counters, from the segments of at most so many events. */
   Groups scan(List<RexNode> keys, List<Tally> tallies, long totalsUpTo) {
     List<Groups> whole = new ArrayList<>();
-    scan(keys, tallies, totalsUpTo, false, whole::add);
+    scan(keys, tallies, totalsUpTo, Delivery.WHOLE, whole::add);
     return whole.get(0);
   }
 
-  /**
-   * Scans a few row groups at a time, for as long as the consumer returns true, so that any number
-   * of groups fits in memory. A group may come up in several steps.
-   */
+  /** Gives groups in lots, so that any number fits in memory. A group may be in several. */
+  void scanInLots(List<RexNode> keys, List<Tally> tallies, Consumer<Groups> consumer) {
+    scan(
+        keys,
+        tallies,
+        0,
+        Delivery.IN_LOTS,
+        groups -> {
+          consumer.accept(groups);
+          return true;
+        });
+  }
+
+  /** The same, starting with a few row groups, for as long as the consumer returns true. */
   void scanInSteps(List<RexNode> keys, List<Tally> tallies, Predicate<Groups> consumer) {
-    scan(keys, tallies, 0, true, consumer);
+    scan(keys, tallies, 0, Delivery.EARLY_AND_IN_LOTS, consumer);
   }
 
   private void scan(
       List<RexNode> keys,
       List<Tally> tallies,
       long totalsUpTo,
-      boolean inSteps,
+      Delivery delivery,
       Predicate<Groups> consumer) {
     Cube cube = relation.cube();
     Cuboid need = need(keys, tallies);
@@ -122,11 +140,17 @@ final class RelationScanner {
             : PartialKeys.NONE;
 
     Map<Cuboid, Long> rowsRead = new HashMap<>();
-    for (List<Read> step : inSteps ? routing.readsInSteps() : List.of(routing.reads())) {
-      Groups groups = access.scanner().run(scan, step, partials);
-      access.checkGroups(groups.size());
-      groups.rowsRead().forEach((cuboid, rows) -> rowsRead.merge(cuboid, rows, Long::sum));
-      if (!consumer.test(groups)) {
+    Predicate<Groups> counted =
+        groups -> {
+          access.checkGroups(groups.size());
+          groups.rowsRead().forEach((cuboid, rows) -> rowsRead.merge(cuboid, rows, Long::sum));
+          return consumer.test(groups);
+        };
+    for (List<Read> step :
+        delivery == Delivery.EARLY_AND_IN_LOTS
+            ? routing.readsInSteps()
+            : List.of(routing.reads())) {
+      if (!access.scanner().run(scan, step, partials, delivery != Delivery.WHOLE, counted)) {
         break;
       }
     }

@@ -2,7 +2,6 @@ package io.tidecube.query.routing;
 
 import io.tidecube.column.CodedColumn;
 import io.tidecube.column.LongColumn;
-import io.tidecube.column.LongDictionary;
 import io.tidecube.column.Selection;
 import io.tidecube.cuboid.CuboidRows;
 import io.tidecube.cuboid.TimeLevel;
@@ -26,22 +25,17 @@ public record Read(
     long cost,
     TimeLevel level,
     ZoneId zone) {
-  private static final int MIN_TIMES_TO_BUCKET = 256;
-
-  /** Gives times that the query treats alike one code, where that saves evaluating many. */
-  public CodedColumn bucketed(CodedColumn times) {
-    if (level == rowGroup.cuboid().level() || times.dictionary().size() < MIN_TIMES_TO_BUCKET) {
-      return times;
+  /** The rows' times, with one time standing for all that the query treats alike. */
+  public CodedColumn times(CuboidRows rows) {
+    CodedColumn stored = rows.time();
+    LongColumn entries = (LongColumn) stored.dictionary();
+    long[] floors =
+        (level == rows.cuboid().level() ? entries : level.floor(entries, zone)).values();
+    long[] times = new long[entries.size()];
+    for (int entry = 0; entry < times.length; entry++) {
+      times[entry] = Math.max(floors[entry], minTime);
     }
-    LongDictionary buckets = new LongDictionary();
-    int[] bucketOf =
-        buckets.codesOf(
-            level.floor((LongColumn) times.dictionary(), zone),
-            Selection.all(times.dictionary().size()));
-    return new CodedColumn(
-        times.size(),
-        new Selection(times.codes(), times.size()).gather(bucketOf),
-        buckets.values());
+    return stored.withDictionary(new LongColumn(times));
   }
 
   public Selection select(CuboidRows rows) {

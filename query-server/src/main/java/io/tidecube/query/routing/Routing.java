@@ -28,8 +28,6 @@ import java.util.stream.Collectors;
 public final class Routing {
   private static final double MIN_SHARE_TO_MATTER = 0.1;
 
-  private static final long MAX_ROWS_PER_STEP = 500_000;
-
   private final Cube cube;
   private final List<Segment> segments;
   private final Cuboid need;
@@ -225,7 +223,7 @@ public final class Routing {
         rows += reads.get(to++).rowGroup().size();
       }
       steps.add(reads.subList(from, to));
-      allowed = Math.min(MAX_ROWS_PER_STEP, rows * 8);
+      allowed = rows * 8;
     }
     return steps;
   }

@@ -1,232 +1,211 @@
 package io.tidecube.query.scan;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tidecube.column.CodedColumn;
-import io.tidecube.column.ColumnType;
 import io.tidecube.column.Field;
 import io.tidecube.column.LongColumn;
-import io.tidecube.column.LongDictionary;
 import io.tidecube.column.Selection;
 import io.tidecube.cuboid.CuboidRows;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.query.routing.Read;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of one row group that a scan still holds, by position, each with the rows joined to it.
- * An expression is evaluated once for each combination of its inputs that occurs here.
+ * The rows of one row group, each with the rows joined to it, and which of them a scan still holds.
+ * Columns are as long as the frame, so a filter copies none. A frame has the row group's own rows
+ * until a join repeats some.
  */
 final class Frame {
-  private static final int MIN_DIRECT_COMBINATIONS = 1 << 12;
+  /** A key's codes are rewritten when that leaves so many times fewer. */
+  private static final int MIN_ENTRIES_PER_VALUE = 4;
 
   private final Scan scan;
+  private final Evaluator evaluator;
   private final CuboidRows rows;
   private final Read read;
-  private final Selection selection;
+  private Selection selection;
 
-  /** For each attachment joined so far, its row at each position. */
-  private final List<int[]> joined;
+  /** The stored row of each row, once a join has repeated some. */
+  private @Nullable Selection stored;
 
-  Frame(Scan scan, CuboidRows rows, Read read, Selection selection, List<int[]> joined) {
+  /** The fields that expressions have read so far. */
+  private final @Nullable CodedColumn[] fields;
+
+  /** For each attachment joined so far, the number of its row. */
+  private final List<CodedColumn> joined = new ArrayList<>();
+
+  Frame(Scan scan, Evaluator evaluator, CuboidRows rows, Read read) {
     this.scan = scan;
+    this.evaluator = evaluator;
     this.rows = rows;
     this.read = read;
-    this.selection = selection;
-    this.joined = joined;
+    selection = read.select(rows);
+    fields = new CodedColumn[scan.fields().size()];
+  }
+
+  int size() {
+    return stored == null ? rows.size() : stored.count();
   }
 
   Selection selection() {
     return selection;
   }
 
-  /** The positions at which a condition is true. */
-  Selection where(Computed condition) {
-    Among among = condition.among();
-    CodedColumn verdicts =
-        among == null
-            ? evaluate(condition, value -> value != null && (Boolean) value ? 0 : 1)
-            : column(among.field());
-    long[] failures =
-        among == null
-            ? ((LongColumn) verdicts.dictionary()).values()
-            : among.failures(verdicts.dictionary());
-    return passing(verdicts, failures);
+  /** The row of the row group for each selected row. */
+  Selection storedRows() {
+    return stored == null
+        ? selection
+        : new Selection(selection.gather(stored.rows()), selection.count());
   }
 
-  Frame keep(Leading leading) {
-    CodedColumn values = column(leading.field());
-    return at(passing(values, leading.failures(values)), List.of());
+  private CodedColumn column(Field field) {
+    return spread(CodedColumn.of(field.id() == Field.TIME_ID ? rows.time() : rows.key(field)));
   }
 
-  /** Takes 0 for each of a column's entries that passes, and 1 for the others. */
-  private Selection passing(CodedColumn verdicts, long[] failures) {
-    long failing = 0;
-    for (long failure : failures) {
-      failing += failure;
-    }
-    if (failing == 0 || failing == failures.length) {
-      return Selection.all(failing == 0 ? selection.count() : 0);
-    }
-    int[] codes = verdicts.codes();
-    int[] positions = new int[selection.count()];
-    int count = 0;
-    for (int position = 0; position < positions.length; position++) {
-      positions[count] = position;
-      count += 1 - (int) failures[codes[position]];
-    }
-    return new Selection(positions, count);
+  private CodedColumn spread(CodedColumn column) {
+    return stored == null ? column : column.take(stored);
   }
 
-  Frame filter(List<Computed> conditions) {
-    Frame frame = this;
+  /** A field as expressions see it, or for any column of an attachment the number of its row. */
+  CodedColumn input(int input) {
+    if (!scan.isField(input)) {
+      return joined.get(scan.attachmentOf(input));
+    }
+    CodedColumn column = fields[input];
+    if (column == null) {
+      Field field = scan.fields().get(input);
+      column = field.id() == Field.TIME_ID ? spread(read.times(rows)) : column(field);
+      fields[input] = column;
+    }
+    return column;
+  }
+
+  void filter(List<Computed> conditions) {
     for (Computed condition : conditions) {
-      if (frame.selection.count() > 0) {
-        Selection passing = frame.where(condition);
-        frame = passing.count() == frame.selection.count() ? frame : frame.at(passing, List.of());
+      if (selection.count() > 0) {
+        selection = where(condition, selection);
       }
     }
-    return frame;
   }
 
-  /** Repeats each position once for each row that it is joined to. */
-  Frame join(Attachment attachment, long maxPositions) {
-    List<int[]> matches = new ArrayList<>();
-    long[] lists =
-        ((LongColumn)
-                evaluate(
-                        attachment.matches(),
-                        found -> {
-                          matches.add((int[]) requireNonNull(found));
-                          return matches.size() - 1L;
-                        })
-                    .plain())
-            .values();
-    if (Arrays.stream(lists).map(list -> matches.get((int) list).length).sum() > maxPositions) {
+  /** The positions in the selection at which a condition is true. */
+  Selection positionsWhere(Computed condition) {
+    return where(condition, Selection.all(selection.count()));
+  }
+
+  private Selection where(Computed condition, Selection labels) {
+    Among among = condition.among();
+    if (among == null) {
+      return atLeast(1, evaluator.test(condition, this), labels);
+    }
+    CodedColumn column = column(among.field());
+    return passing(column, among.passes(column.dictionary()), labels);
+  }
+
+  private Selection atLeast(long least, CodedColumn column, Selection labels) {
+    long[] values = ((LongColumn) column.dictionary()).values();
+    byte[] passes = new byte[column.dictionary().size()];
+    for (int entry = 0; entry < passes.length; entry++) {
+      passes[entry] = (byte) ((least - 1 - values[entry]) >>> 63);
+    }
+    return passing(column, passes, labels);
+  }
+
+  private Selection passing(CodedColumn column, byte[] passes, Selection labels) {
+    boolean alike = Arrays.equals(passes, 1, passes.length, passes, 0, passes.length - 1);
+    if (alike) {
+      return passes[0] == 1 ? labels : Selection.all(0);
+    }
+    return column.codeOfRow().passing(passes, selection, labels.rows());
+  }
+
+  void keep(Leading leading) {
+    if (selection.count() > leading.first().count()) {
+      Selection positions = leading.first().among(column(leading.field()), selection);
+      selection = new Selection(positions.gather(selection.rows()), positions.count());
+    }
+  }
+
+  /** Joins the next attachment. Takes a frame with some row selected. */
+  void join(long maxRows) {
+    CodedColumn matches = evaluator.matches(joined.size(), this);
+    long[] found = ((LongColumn) matches.dictionary()).values();
+    long[] numbers = new long[matches.dictionary().size()];
+    for (int entry = 0; entry < numbers.length; entry++) {
+      if (found[entry] < Evaluator.NO_MATCH) {
+        repeat(matches, maxRows);
+        return;
+      }
+      numbers[entry] = Math.max(0, found[entry]);
+    }
+    selection = atLeast(0, matches, selection);
+    joined.add(matches.withDictionary(new LongColumn(numbers)));
+  }
+
+  /** Repeats each selected row once for each row that it is joined to. */
+  private void repeat(CodedColumn matches, long maxRows) {
+    long[] found = ((LongColumn) matches.dictionary()).values();
+    int[][] lists = new int[matches.dictionary().size()][];
+    Arrays.setAll(lists, entry -> evaluator.rowsOf(found[entry]));
+    int[] entries = matches.codeOfRow().at(selection);
+    long count = 0;
+    for (int i = 0; i < selection.count(); i++) {
+      count += lists[entries[i]].length;
+    }
+    if (count > maxRows) {
       throw new TidecubeException(
           ErrorCode.LIMIT_EXCEEDED,
           "The join matches too many rows to each row of the cube. Join on a key, or aggregate the cube in a subquery first.");
     }
-    IntArrayList positions = new IntArrayList(lists.length);
-    IntArrayList attached = new IntArrayList(lists.length);
-    for (int position = 0; position < lists.length; position++) {
-      for (int row : matches.get((int) lists[position])) {
-        positions.add(position);
-        attached.add(row);
+    int[] repeated = new int[(int) count];
+    long[] attached = new long[repeated.length];
+    for (int i = 0, next = 0; i < selection.count(); i++) {
+      for (int number : lists[entries[i]]) {
+        repeated[next] = selection.row(i);
+        attached[next++] = number;
       }
     }
-    return at(new Selection(positions.elements(), positions.size()), List.of(attached.elements()));
+    selection = new Selection(repeated, repeated.length);
+    joined.replaceAll(column -> column.take(selection));
+    joined.add(CodedColumn.of(new LongColumn(attached)));
+    stored = storedRows();
+    selection = Selection.all(repeated.length);
+    Arrays.fill(fields, null);
   }
 
-  private Frame at(Selection positions, List<int[]> more) {
-    List<int[]> kept =
-        Stream.concat(joined.stream().map(positions::gather), more.stream()).toList();
-    return new Frame(
-        scan,
-        rows,
-        read,
-        selection.isAll()
-            ? positions
-            : new Selection(positions.gather(selection.rows()), positions.count()),
-        kept);
+  /** A field's values, or the {@link ValueCodes} of a computed key. */
+  CodedColumn key(int key) {
+    Field plain = scan.keys().get(key).plain();
+    return plain == null ? withFewEntries(evaluator.key(key, this)) : column(plain);
   }
 
-  /** A field's values by position. */
-  CodedColumn column(Field field) {
-    CodedColumn column =
-        CodedColumn.of(field.id() == Field.TIME_ID ? rows.time() : rows.key(field));
-    return selection.count() == rows.size() && joined.isEmpty() ? column : column.take(selection);
-  }
-
-  /** An expression's values by position, each turned into a long. */
-  CodedColumn evaluate(Computed computed, ToLongFunction<@Nullable Object> encode) {
-    Combinations combinations = new Combinations();
-    Set<Integer> attachments = new HashSet<>();
-    for (int input : computed.inputs()) {
-      if (input < scan.fields().size()) {
-        Field field = scan.fields().get(input);
-        CodedColumn column =
-            field.id() == Field.TIME_ID ? read.bucketed(column(field)) : column(field);
-        combinations.add(column.codes(), column.dictionary().size());
-      } else if (attachments.add(attachmentOf(input))) {
-        combinations.add(
-            joined.get(attachmentOf(input)),
-            scan.attachments().get(attachmentOf(input)).rows().size());
-      }
+  /** Many inputs often give one value, and keys of few entries combine without a hash. */
+  private CodedColumn withFewEntries(CodedColumn column) {
+    long[] values = ((LongColumn) column.dictionary()).values();
+    int entries = column.dictionary().size();
+    long least = values[0];
+    long greatest = values[0];
+    for (int entry = 1; entry < entries; entry++) {
+      least = Math.min(least, values[entry]);
+      greatest = Math.max(greatest, values[entry]);
     }
-    int[] codes = combinations.codes;
-    long[] results = new long[combinations.count];
-    boolean[] known = new boolean[combinations.count];
-    @Nullable Object[] row = new Object[scan.width()];
-    for (int position = 0, unknown = known.length;
-        position < selection.count() && unknown > 0;
-        position++) {
-      int code = codes[position];
-      if (!known[code]) {
-        known[code] = true;
-        if (--unknown % 256 == 255) {
-          scan.checkCancelled().run();
-        }
-        for (int input : computed.inputs()) {
-          row[input] = box(input, position);
-        }
-        results[code] = encode.applyAsLong(computed.expression().evaluate(row));
-      }
+    if (least == greatest) {
+      return CodedColumn.constant(size(), new LongColumn(1, values, null));
     }
-    return new CodedColumn(selection.count(), codes, new LongColumn(results));
-  }
-
-  private @Nullable Object box(int input, int position) {
-    if (input >= scan.fields().size()) {
-      Attachment attachment = scan.attachments().get(attachmentOf(input));
-      return attachment.rows()
-          .get(joined.get(attachmentOf(input))[position])[input - attachment.offset()];
+    if (scan.keys().size() == 1 || greatest - least >= entries / MIN_ENTRIES_PER_VALUE) {
+      return column;
     }
-    Field field = scan.fields().get(input);
-    int row = selection.row(position);
-    return field.id() == Field.TIME_ID
-        ? ColumnType.instant(Math.max(rows.timeAt(row), read.minTime()))
-        : rows.key(field).box(field.type(), row);
-  }
-
-  private int attachmentOf(int input) {
-    int index = scan.attachments().size() - 1;
-    while (scan.attachments().get(index).offset() > input) {
-      index--;
+    int[] table = new int[entries];
+    for (int entry = 0; entry < entries; entry++) {
+      table[entry] = (int) (values[entry] - least);
     }
-    return index;
-  }
-
-  /** Numbers the combinations of several columns' codes, densely enough to index an array. */
-  private final class Combinations {
-    int[] codes = CodedColumn.constant(selection.count(), new LongColumn(new long[1])).codes();
-    int count = 1;
-
-    void add(int[] more, int moreCount) {
-      if (count == 1 && moreCount <= Math.max(MIN_DIRECT_COMBINATIONS, 16L * selection.count())) {
-        codes = more;
-        count = moreCount;
-        return;
-      }
-      boolean direct =
-          (long) count * moreCount <= Math.max(MIN_DIRECT_COMBINATIONS, selection.count());
-      LongDictionary seen = new LongDictionary();
-      int[] combined = new int[selection.count()];
-      for (int position = 0; position < combined.length; position++) {
-        long both = (long) codes[position] * moreCount + more[position];
-        combined[position] = direct ? (int) both : seen.codeOf(both);
-      }
-      codes = combined;
-      count = direct ? count * moreCount : seen.size();
-    }
+    return new CodedColumn(
+        size(),
+        column.codeOfRow().translated(table, selection, size()),
+        new LongColumn(LongStream.rangeClosed(least, greatest).toArray()));
   }
 }

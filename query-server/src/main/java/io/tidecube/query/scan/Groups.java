@@ -27,11 +27,13 @@ import org.jspecify.annotations.Nullable;
 /** The groups of a scan and their measures, as one thread has gathered them. */
 public final class Groups {
   private static final int JOINED_POSITION_BYTES = 32;
+  private static final int GROUPS_PER_LOT = 250_000;
 
   private final Scan scan;
   private final List<ValueCodes> computedKeys;
   private final long maxBytes;
   private final int threads;
+  private final Evaluator evaluator;
   private final Grouper grouper;
   private final List<Accumulator> accumulators;
   private final Map<Cuboid, Long> rowsRead = new HashMap<>();
@@ -39,6 +41,17 @@ public final class Groups {
 
   /** So many threads share {@code maxBytes}, until one absorbs the others. */
   Groups(Scan scan, List<ValueCodes> computedKeys, long maxBytes, int threads) {
+    this(
+        scan,
+        computedKeys,
+        maxBytes,
+        threads,
+        new Evaluator(scan, computedKeys, maxBytes / threads / 4));
+  }
+
+  private Groups(
+      Scan scan, List<ValueCodes> computedKeys, long maxBytes, int threads, Evaluator evaluator) {
+    this.evaluator = evaluator;
     this.threads = threads;
     this.scan = scan;
     this.computedKeys = computedKeys;
@@ -57,15 +70,15 @@ public final class Groups {
 
   void add(Read read) {
     CuboidRows rows = read.rowGroup().open();
-    Selection inRange = read.select(rows);
-    rowsRead.merge(rows.cuboid(), (long) inRange.count(), Long::sum);
-    Frame frame = new Frame(scan, rows, read, inRange, List.of()).filter(scan.filters());
-    for (Attachment attachment : scan.attachments()) {
-      frame = frame.join(attachment, maxBytes / threads / JOINED_POSITION_BYTES);
+    Frame frame = new Frame(scan, evaluator, rows, read);
+    rowsRead.merge(rows.cuboid(), (long) frame.selection().count(), Long::sum);
+    frame.filter(scan.filters());
+    for (int i = 0; i < scan.attachments().size() && frame.selection().count() > 0; i++) {
+      frame.join(maxBytes / threads / JOINED_POSITION_BYTES);
     }
-    frame = frame.filter(scan.joinedFilters());
-    if (scan.leading() != null && frame.selection().count() > scan.leading().rows()) {
-      frame = frame.keep(scan.leading());
+    frame.filter(scan.joinedFilters());
+    if (scan.leading() != null) {
+      frame.keep(scan.leading());
     }
     if (frame.selection().count() > 0) {
       tally(rows, frame, group(frame));
@@ -81,11 +94,12 @@ public final class Groups {
             (key, values) ->
                 columns.set(
                     key,
-                    new CodedColumn(
-                        partial.size(),
-                        CodedColumn.of(columns.get(key)).codes(),
-                        new LongColumn(
-                            values.stream().mapToLong(computedKeys.get(key)::codeOf).toArray()))));
+                    CodedColumn.of(columns.get(key))
+                        .withDictionary(
+                            new LongColumn(
+                                values.stream()
+                                    .mapToLong(computedKeys.get(key)::codeOf)
+                                    .toArray()))));
     GroupedRows groups = GroupedRows.assign(grouper, columns, Selection.all(partial.size()));
     for (int i = 0; i < accumulators.size(); i++) {
       accumulators.get(i).merge(partial.states().get(i), groups);
@@ -115,17 +129,30 @@ public final class Groups {
             .toList());
   }
 
+  /** For the same thread. */
   Groups emptyCopy() {
-    return new Groups(scan, computedKeys, maxBytes, threads);
+    return new Groups(scan, computedKeys, maxBytes, threads, evaluator);
   }
 
   private void checkMemory() {
     checkMemory(maxBytes / threads);
   }
 
+  private long retainedBytes() {
+    long bytes = grouper.retainedBytes();
+    for (Accumulator accumulator : accumulators) {
+      bytes += accumulator.retainedBytes();
+    }
+    return bytes;
+  }
+
+  /** Whether a scan that can hand its groups over in lots should now do so. */
+  boolean makeALot() {
+    return size() >= GROUPS_PER_LOT / threads || retainedBytes() > maxBytes / threads / 4;
+  }
+
   private void checkMemory(long share) {
-    if (grouper.retainedBytes() + accumulators.stream().mapToLong(Accumulator::retainedBytes).sum()
-        > share) {
+    if (retainedBytes() > share) {
       throw new TidecubeException(
           ErrorCode.LIMIT_EXCEEDED,
           "The query's groups need more than "
@@ -137,14 +164,10 @@ public final class Groups {
   private GroupedRows group(Frame frame) {
     List<Column> columns = new ArrayList<>();
     for (int key = 0; key < scan.keys().size(); key++) {
-      Computed computed = scan.keys().get(key);
-      columns.add(
-          computed.plain() == null
-              ? frame.evaluate(computed, computedKeys.get(key)::codeOf)
-              : frame.column(computed.plain()));
+      columns.add(frame.key(key));
     }
-    int[] groups = grouper.assign(columns, Selection.all(frame.selection().count()));
-    return new GroupedRows(frame.selection(), groups, grouper.groupCount());
+    int[] groups = grouper.assign(columns, frame.selection());
+    return new GroupedRows(frame.storedRows(), groups, grouper.groupCount());
   }
 
   private void tally(CuboidRows rows, Frame frame, GroupedRows all) {
@@ -154,7 +177,8 @@ public final class Groups {
       GroupedRows some =
           tally.filter() == null
               ? all
-              : filtered.computeIfAbsent(tally.filter(), filter -> all.narrow(frame.where(filter)));
+              : filtered.computeIfAbsent(
+                  tally.filter(), filter -> all.narrow(frame.positionsWhere(filter)));
       if (some.count() > 0 && tally.input() != null) {
         Column events = rows.state(Measure.COUNT_ALL).get(0);
         KeyStates.merge(
@@ -210,15 +234,36 @@ public final class Groups {
     CodedColumn column = keys.get(key);
     Field plain = scan.keys().get(key).plain();
     return plain == null
-        ? computedKeys
-            .get(key)
-            .valueOf(((LongColumn) column.dictionary()).values()[column.codes()[group]])
+        ? computedKeys.get(key).valueOf(column.longAt(group))
         : column.box(plain.type(), group);
   }
 
   /** See {@link Accumulator#finish}. */
   public @Nullable Object result(int group, int tally) {
     return accumulators.get(tally).finish(group);
+  }
+
+  /** At least the groups that come first by a tally's count or sum. */
+  public Selection first(First first, int tally) {
+    Selection all = Selection.all(size());
+    List<Column> state = accumulators.get(tally).write(all);
+    boolean inLongs =
+        scan.tallies().get(tally).measure().kind() == Measure.Kind.COUNT
+            || (state.size() == 2 && state.get(1) instanceof CodedColumn);
+    return first.among(CodedColumn.of(inLongs ? state.get(0) : rounded(tally)), all);
+  }
+
+  /** Rounding makes some sums tie, and puts none out of order. */
+  private Column rounded(int tally) {
+    LongColumn.Builder sums = new LongColumn.Builder(size());
+    for (int group = 0; group < size(); group++) {
+      if (result(group, tally) instanceof Number sum) {
+        sums.add(ColumnType.fromDouble(sum.doubleValue()));
+      } else {
+        sums.addNull();
+      }
+    }
+    return sums.build();
   }
 
   public Map<Cuboid, Long> rowsRead() {

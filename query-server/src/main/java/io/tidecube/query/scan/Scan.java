@@ -29,6 +29,28 @@ public record Scan(
    */
   public record Tally(Measure measure, @Nullable Computed filter, @Nullable Arithmetic input) {}
 
+  boolean isField(int input) {
+    return input < fields.size();
+  }
+
+  /** The attachment that has a position of the scanned row. */
+  int attachmentOf(int input) {
+    int index = attachments.size() - 1;
+    while (attachments.get(index).offset() > input) {
+      index--;
+    }
+    return index;
+  }
+
+  /** At least as many as it evaluates. */
+  int expressions() {
+    return filters.size()
+        + attachments.size()
+        + joinedFilters.size()
+        + keys.size()
+        + tallies.size();
+  }
+
   int width() {
     return fields.size() + attachments.stream().mapToInt(Attachment::width).sum();
   }

@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
@@ -53,12 +54,27 @@ public final class Scanner implements AutoCloseable {
             });
   }
 
-  public Groups run(Scan scan, List<Read> reads, PartialKeys keys) {
-    List<ValueCodes> computedKeys = scan.keys().stream().map(key -> new ValueCodes()).toList();
+  /**
+   * Gives a consumer the groups of some reads, and says whether it wants more.
+   *
+   * @param inLots whether to give them in several lots if they are many, so that any number fits in
+   *     memory. A group may then be in several.
+   */
+  public boolean run(
+      Scan scan, List<Read> reads, PartialKeys keys, boolean inLots, Predicate<Groups> consumer) {
     Queue<Read> remaining = new ConcurrentLinkedQueue<>(reads);
-    long cost = reads.stream().mapToLong(Read::cost).sum();
+    boolean wantsMore;
+    do {
+      wantsMore = consumer.test(gather(scan, remaining, keys, inLots));
+    } while (wantsMore && !remaining.isEmpty());
+    return wantsMore;
+  }
+
+  private Groups gather(Scan scan, Queue<Read> remaining, PartialKeys keys, boolean inLots) {
+    List<ValueCodes> computedKeys = scan.keys().stream().map(key -> new ValueCodes()).toList();
+    long cost = remaining.stream().mapToLong(Read::cost).sum();
     long workers =
-        Math.max(1, Math.min(Math.min(threads, reads.size()), cost / MIN_COST_PER_THREAD));
+        Math.max(1, Math.min(Math.min(threads, remaining.size()), cost / MIN_COST_PER_THREAD));
     Supplier<Groups> work =
         () -> {
           Groups groups = new Groups(scan, computedKeys, maxBytes, (int) workers);
@@ -66,9 +82,13 @@ public final class Scanner implements AutoCloseable {
             for (Read read = remaining.poll(); read != null; read = remaining.poll()) {
               scan.checkCancelled().run();
               add(read, groups, keys);
+              if (inLots && groups.makeALot()) {
+                break;
+              }
             }
-          } finally {
+          } catch (RuntimeException | Error failure) {
             remaining.clear();
+            throw failure;
           }
           return groups;
         };

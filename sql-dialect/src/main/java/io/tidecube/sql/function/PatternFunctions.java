@@ -46,11 +46,11 @@ final class PatternFunctions {
   }
 
   private static int escape(Arguments a) {
-    int[] escape = (a.size() > 2 ? a.text(2) : "\\").codePoints().toArray();
-    if (escape.length > 1) {
+    String escape = a.size() > 2 ? a.text(2) : "\\";
+    if (escape.codePointCount(0, escape.length()) > 1) {
       throw ValueErrors.invalid("invalid escape string: it must be empty or one character");
     }
-    return escape.length == 0 ? -1 : escape[0];
+    return escape.isEmpty() ? -1 : escape.codePointAt(0);
   }
 
   /** Only the latest % is ever retried, so the work is at most the product of the two lengths. */
@@ -73,7 +73,7 @@ final class PatternFunctions {
         at += Character.charCount(c);
       } else if (retryPattern >= 0) {
         next = retryPattern;
-        retryText = text.offsetByCodePoints(retryText, 1);
+        retryText += Character.charCount(text.codePointAt(retryText));
         at = retryText;
         a.step(++retries);
       } else {
@@ -88,17 +88,21 @@ final class PatternFunctions {
 
   private static int[] likePattern(String pattern, int escape, IntUnaryOperator fold) {
     Regexes.checkSize(pattern.length());
-    int[] written = pattern.codePoints().toArray();
+    int[] written = new int[pattern.length()];
     int size = 0;
-    for (int at = 0; at < written.length; at++) {
-      int c = written[at];
-      if (c != escape) {
+    boolean escaped = false;
+    for (int at = 0; at < pattern.length(); ) {
+      int c = pattern.codePointAt(at);
+      at += Character.charCount(c);
+      if (escaped) {
+        written[size++] = fold.applyAsInt(c);
+      } else if (c != escape) {
         written[size++] = c == '%' ? ANY_RUN : c == '_' ? ANY_ONE : fold.applyAsInt(c);
-      } else if (++at < written.length) {
-        written[size++] = fold.applyAsInt(written[at]);
-      } else {
-        throw ValueErrors.invalid("LIKE pattern must not end with escape character");
       }
+      escaped = !escaped && c == escape;
+    }
+    if (escaped) {
+      throw ValueErrors.invalid("LIKE pattern must not end with escape character");
     }
     return Arrays.copyOf(written, size);
   }
