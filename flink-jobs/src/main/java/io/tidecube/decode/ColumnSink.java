@@ -15,6 +15,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 /** Collects one column of a batch: plain, or coded through a dictionary of the batch's own. */
 final class ColumnSink {
   private static final int MANY_VALUES = 512;
+  private static final int MAX_USUAL_BYTES = 128;
 
   private final boolean coded;
   private final boolean heldAsBytes;
@@ -28,10 +29,17 @@ final class ColumnSink {
   private int lastLongCode = -1;
 
   ColumnSink(ColumnType type, boolean coded, int expectedRows) {
+    this(type, coded, expectedRows, 0);
+  }
+
+  ColumnSink(ColumnType type, boolean coded, int expectedRows, int usualBytes) {
     this.coded = coded;
     heldAsBytes = type.heldAsBytes();
     longs = new LongColumn.Builder(coded || heldAsBytes ? 0 : expectedRows);
-    texts = new BytesColumn.Builder(coded || !heldAsBytes ? 0 : expectedRows);
+    texts =
+        coded || !heldAsBytes
+            ? new BytesColumn.Builder(0)
+            : new BytesColumn.Builder(expectedRows, expectedRows * usualBytes);
     recentTexts = new RecentCodes(textCodes, coded && heldAsBytes ? expectedRows : 0);
     codes = new IntArrayList(coded ? expectedRows : 0);
   }
@@ -70,6 +78,11 @@ final class ColumnSink {
   /** Whether so few values recur that coding them for one batch costs more than it saves. */
   boolean seldomRepeats() {
     return coded && dictionary().size() > Math.max(MANY_VALUES, codes.size() / 4);
+  }
+
+  /** The room to give each value of the next batch. */
+  int usualBytes() {
+    return Math.min(MAX_USUAL_BYTES, 1 + texts.out().size() / Math.max(1, texts.size()));
   }
 
   Column build() {

@@ -33,6 +33,7 @@ public final class EventDecoder {
   private final Clock clock;
   private final RecordFormat format;
   private final TimeReader times;
+  private final boolean hasTime;
   private final Token timeToken;
   private final Slot timeSlot;
   private final Flattening flattening;
@@ -56,7 +57,7 @@ public final class EventDecoder {
   private long earliest;
   private long cutover = Long.MIN_VALUE;
   private boolean typedTimes;
-  private TimeRanges clip = TimeRanges.ALL;
+  private @Nullable TimeRanges clip;
 
   /**
    * A decoder of JSON, as files are read. Each batch is joined to the lookups' rows when it begins.
@@ -80,6 +81,7 @@ public final class EventDecoder {
     this.cube = cube;
     this.clock = clock;
     times = new TimeReader(cube.time());
+    hasTime = cube.time().declared();
     timeToken = format.tokenAt(cube.reading(cube.time().field()).path());
     timeSlot =
         new Slot(
@@ -124,7 +126,7 @@ public final class EventDecoder {
 
   /** Leaves out, and counts nowhere, the events whose floored time is not among these. */
   public void keepOnly(TimeRanges kept) {
-    clip = kept;
+    clip = kept.equals(TimeRanges.ALL) ? null : kept;
   }
 
   private Slot slotOf(Field field) {
@@ -154,7 +156,7 @@ public final class EventDecoder {
     } catch (Refusal unreadable) {
       return rejected(Tally.UNREADABLE, unreadable.why());
     }
-    if (timeToken.kind == Token.Kind.NULL && cube.time().declared()) {
+    if (timeToken.kind == Token.Kind.NULL && hasTime) {
       String path = String.join(".", cube.reading(cube.time().field()).path());
       return rejected(
           cube.time().field().name(), "The event has no time: " + path + " is missing or null.");
@@ -194,7 +196,7 @@ public final class EventDecoder {
   }
 
   private long eventTime() {
-    if (!cube.time().declared()) {
+    if (!hasTime) {
       return 0;
     }
     long time =
@@ -232,7 +234,7 @@ public final class EventDecoder {
       return;
     }
     long floored = times.floor(time);
-    if (!clip.contains(floored)) {
+    if (clip != null && !clip.contains(floored)) {
       return;
     }
     sinks[0].add(floored);
@@ -282,7 +284,8 @@ public final class EventDecoder {
     sinks[0] = new ColumnSink(ColumnType.TIMESTAMP, true, expectedRows);
     for (int i = 0; i < kept.length; i++) {
       Field field = kept[i].field;
-      sinks[i + 1] = new ColumnSink(field.type(), coded.contains(field), expectedRows);
+      sinks[i + 1] =
+          new ColumnSink(field.type(), coded.contains(field), expectedRows, kept[i].usualBytes);
     }
   }
 
@@ -291,14 +294,17 @@ public final class EventDecoder {
     Map<Integer, Column> values = new HashMap<>();
     for (int i = 0; i < sinks.length; i++) {
       values.put(i == 0 ? Field.TIME_ID : kept[i - 1].field.id(), sinks[i].build());
-      if (i > 0 && sinks[i].seldomRepeats()) {
-        coded.remove(kept[i - 1].field);
+    }
+    for (int i = 0; i < kept.length && rows > 0; i++) {
+      kept[i].usualBytes = sinks[i + 1].usualBytes();
+      if (sinks[i + 1].seldomRepeats()) {
+        coded.remove(kept[i].field);
       }
     }
     Decoded decoded =
         flattening.finish(new Events(rows, values, Map.of()), pastRetention, filtered);
     // Under load, a short batch is followed by full ones again.
-    expectedRows = Math.max(rows + MIN_EXPECTED_ROWS, expectedRows / 2);
+    expectedRows = Math.max(rows + MIN_EXPECTED_ROWS, expectedRows - expectedRows / 8);
     sinks = new ColumnSink[0];
     rows = 0;
     pastRetention = 0;

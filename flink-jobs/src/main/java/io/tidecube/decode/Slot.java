@@ -16,6 +16,9 @@ final class Slot {
   boolean isNull;
   long nulls;
 
+  /** What a value took in the last batch, if it was held as bytes. */
+  int usualBytes;
+
   Slot(Field field, Token token, ValueReader value, boolean nullOnError) {
     this.field = field;
     this.token = token;

@@ -65,7 +65,7 @@ final class Committer extends ConnectedStage {
       account = account.plus(receipt);
       backlog.putAll(receipt.backlog());
     } else {
-      segments.add(((Parcel.Written) parcel).segment());
+      segments.addAll(((Parcel.Written) parcel).segments());
     }
   }
 

@@ -72,6 +72,6 @@ sealed interface Parcel {
   /** A reader can go no further. The job fails once all that came before has been committed. */
   record Unreadable(String clientMessage) implements Parcel, Serializable {}
 
-  /** A segment whose files are durable. */
-  record Written(Segment segment) implements Parcel, Serializable {}
+  /** Segments whose files are durable. */
+  record Written(List<Segment> segments) implements Parcel, Serializable {}
 }

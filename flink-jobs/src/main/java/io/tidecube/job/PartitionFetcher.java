@@ -140,8 +140,9 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
   private Fetched account(ConsumerRecords<byte[], Object> records, Map<Integer, Range> offsets) {
     List<Reject> rejects = new ArrayList<>();
     int tombstones = 0;
-    for (TopicPartition partition : records.partitions()) {
-      for (ConsumerRecord<byte[], Object> record : records.records(partition)) {
+    Decoded decoded = decoder.finish();
+    if (decoded.counts(0, 0).total() < records.count()) {
+      for (ConsumerRecord<byte[], Object> record : records) {
         if (record.value() == null) {
           tombstones++;
         } else if (record.value() instanceof Reject reject) {
@@ -155,8 +156,6 @@ final class PartitionFetcher implements SplitReader<Fetched, PartitionSplit> {
         }
       }
     }
-    Decoded decoded = decoder.finish();
-
     RecordCounts counts = decoded.counts(rejects.size(), tombstones);
     if (counts.total() != records.count()) {
       throw new IllegalStateException("Decoded " + counts + " of " + records.count() + " records");

@@ -8,7 +8,9 @@ import io.tidecube.dictionary.NumberingBuilder;
 import io.tidecube.segment.LiveRows;
 import io.tidecube.segment.LiveSegmentBuilder;
 import io.tidecube.segment.Segment;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -22,6 +24,7 @@ final class RollupStage extends ConnectedStage {
   private final StreamJob job;
   private final boolean numbered;
   private final Map<Field, GlobalDictionary> dictionaries = new HashMap<>();
+  private final List<Segment> written = new ArrayList<>();
   private transient MemoryBudget.@Nullable Share memory;
   private transient @Nullable NumberingBuilder filling;
   private transient @Nullable FutureTask<Segment> writing;
@@ -85,11 +88,15 @@ final class RollupStage extends ConnectedStage {
       throws ExecutionException, InterruptedException {
     flush(filledSinceBarrier && !mustRelease());
     filledSinceBarrier = false;
+    if (!written.isEmpty()) {
+      emit(new Parcel.Written(List.copyOf(written)));
+      written.clear();
+    }
   }
 
   private void flush(boolean keepTables) throws ExecutionException, InterruptedException {
     if (filling != null && !filling.isEmpty()) {
-      emit(new Parcel.Written(write(filling.drain())));
+      written.add(write(filling.drain()));
     }
     awaitWriting();
     filling = keepTables ? filling : null;
@@ -102,7 +109,7 @@ final class RollupStage extends ConnectedStage {
 
   private void awaitWriting() throws ExecutionException, InterruptedException {
     if (writing != null) {
-      emit(new Parcel.Written(writing.get()));
+      written.add(writing.get());
       writing = null;
       writingBytes = 0;
     }

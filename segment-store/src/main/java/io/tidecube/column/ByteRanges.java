@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * routines mispredict a branch or two, so up to 24 bytes are taken as three masked words.
  */
 final class ByteRanges {
-  private static final int SHORT = 3 * Long.BYTES;
+  static final int SHORT = 3 * Long.BYTES;
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -50,23 +50,28 @@ final class ByteRanges {
 
   static boolean equal(byte[] a, int aFrom, int aTo, byte[] b, int bFrom, int bTo) {
     int length = aTo - aFrom;
-    if (length > SHORT || length != bTo - bFrom) {
+    if (length > SHORT
+        || length != bTo - bFrom
+        || aFrom > a.length - SHORT
+        || bFrom > b.length - SHORT) {
       return Arrays.equals(a, aFrom, aTo, b, bFrom, bTo);
     }
-    return (difference(a, aFrom, b, bFrom, 0, length)
-            | difference(a, aFrom, b, bFrom, Long.BYTES, length)
-            | difference(a, aFrom, b, bFrom, 2 * Long.BYTES, length))
-        == 0;
+    long differences = 0;
+    for (int at = 0; at < SHORT; at += Long.BYTES) {
+      differences |=
+          ((long) WORDS.get(a, aFrom + at) ^ (long) WORDS.get(b, bFrom + at)) & mask(length - at);
+    }
+    return differences == 0;
   }
 
-  private static long difference(byte[] a, int aFrom, byte[] b, int bFrom, int at, int length) {
-    return word(a, aFrom + at, length - at) ^ word(b, bFrom + at, length - at);
+  private static long mask(int bytes) {
+    return MASKS[2 * Long.BYTES + bytes];
   }
 
   /** The first {@code length} bytes at a position, or the first eight, padded with zeros. */
   static long word(byte[] bytes, int from, int length) {
     if (from <= bytes.length - Long.BYTES) {
-      return (long) WORDS.get(bytes, from) & MASKS[2 * Long.BYTES + length];
+      return (long) WORDS.get(bytes, from) & mask(length);
     }
     long word = 0;
     for (int i = 0; i < length; i++) {

@@ -77,7 +77,9 @@ public final class BytesDictionary extends ValueDictionary {
     byte[] data = known.data();
     int loaded = 0;
     for (int code : codes) {
-      loaded += data[Math.min(known.offsets()[Math.max(0, code)], data.length - 1)];
+      int from = known.offsets()[Math.max(0, code)];
+      int last = data.length - 1;
+      loaded += data[Math.min(from, last)] + data[Math.min(from + ByteRanges.SHORT - 1, last)];
     }
     prefetched = loaded;
   }

@@ -286,8 +286,13 @@ abstract class GrowingAccumulator<F> implements Accumulator {
    */
   private void sort(int[] entries, int from, int to) {
     if (to - from < MIN_ENTRIES_FOR_RADIX_SORT) {
-      if (to - from > 1) {
-        Arrays.sort(entries, from, to);
+      for (int i = from + 1; i < to; i++) {
+        int entry = entries[i];
+        int at = i;
+        for (; at > from && entries[at - 1] > entry; at--) {
+          entries[at] = entries[at - 1];
+        }
+        entries[at] = entry;
       }
       return;
     }
