@@ -140,7 +140,7 @@ public final class CsvTable {
    */
   public @Nullable String @Nullable [] next() {
     List<String> fields = rows.next();
-    while (header.equals(fields) || MARKDOWN_FENCE.equals(fields)) {
+    while (header.equals(fields) || (header.size() > 1 && MARKDOWN_FENCE.equals(fields))) {
       fields = rows.next();
     }
     if (fields == null) {

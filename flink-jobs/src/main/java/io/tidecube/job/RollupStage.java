@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tidecube.column.Field;
 import io.tidecube.dictionary.GlobalDictionary;
 import io.tidecube.dictionary.NumberingBuilder;
+import io.tidecube.environment.Daemons;
 import io.tidecube.segment.LiveRows;
 import io.tidecube.segment.LiveSegmentBuilder;
 import io.tidecube.segment.Segment;
@@ -71,9 +72,7 @@ final class RollupStage extends ConnectedStage {
       writingBytes = builder.retainedBytes();
       LiveRows drained = builder.drain();
       writing = new FutureTask<>(() -> write(drained));
-      Thread thread = new Thread(writing, "tidecube-segment-" + job.cube().name());
-      thread.setDaemon(true);
-      thread.start();
+      Daemons.named("tidecube-segment-" + job.cube().name()).newThread(writing).start();
     }
   }
 

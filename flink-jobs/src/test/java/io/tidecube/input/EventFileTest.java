@@ -65,6 +65,13 @@ class EventFileTest {
   }
 
   @Test
+  void keepsBackticksThatAreTheValueOfATablesOnlyColumn() {
+    List<ExpectedColumn> text = List.of(new ExpectedColumn("text", false, false));
+    assertThat(read("text\na\n```\n".getBytes(UTF_8), InputOptions.DEFAULTS, text))
+        .containsExactly("{\"text\":\"a\"}", "{\"text\":\"```\"}");
+  }
+
+  @Test
   void matchesHeadersInAnyCase() {
     assertThat(read(CLEAN.replace("ts,home_city,amount", " TS ,Home City,AMOUNT")))
         .isEqualTo(EVENTS);
