@@ -16,11 +16,8 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +28,6 @@ public final class QueryJson {
           .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
           .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
           .build();
-  private static final DateTimeFormatter INSTANTS =
-      new DateTimeFormatterBuilder()
-          .append(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
-          .appendOffset("+HH:MM:ss", "+00:00")
-          .toFormatter(Locale.ROOT);
 
   private final JsonGenerator json;
   private final ZoneId zone;
@@ -130,9 +122,9 @@ public final class QueryJson {
     } else if (value instanceof Boolean truth) {
       json.writeBoolean(truth);
     } else if (value instanceof Instant instant) {
-      json.writeString(INSTANTS.format(instant.atZone(zone)));
+      json.writeString(TextOutput.iso(instant, zone));
     } else if (value instanceof LocalDateTime time) {
-      json.writeString(DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time));
+      json.writeString(TextOutput.iso(time));
     } else if (value instanceof List<?> list) {
       json.writeStartArray();
       for (Object element : list) {

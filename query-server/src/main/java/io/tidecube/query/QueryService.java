@@ -38,6 +38,8 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Answers SQL over the cubes and lookups of a catalog. Each query sees one snapshot of them.
@@ -46,6 +48,7 @@ import java.util.stream.Stream;
 public final class QueryService implements AutoCloseable {
   private static final List<SqlColumn> EXPLAIN_COLUMNS =
       List.of(new SqlColumn("QUERY PLAN", SqlType.TEXT));
+  private static final Logger LOG = LoggerFactory.getLogger(QueryService.class);
   private static final AtomicBoolean REHEARSED = new AtomicBoolean();
 
   private final Catalog catalog;
@@ -83,9 +86,20 @@ public final class QueryService implements AutoCloseable {
    */
   public void warmUp() {
     if (!REHEARSED.getAndSet(true)) {
-      Thread thread = new Thread(() -> Rehearsal.run(catalog.lookups()), "query-rehearsal");
+      Thread thread = new Thread(this::rehearse, "query-rehearsal");
       thread.setDaemon(true);
       thread.start();
+    }
+  }
+
+  /** The last query takes the way of a real one, but is neither listed nor counted. */
+  private void rehearse() {
+    Rehearsal.run(catalog.lookups());
+    try {
+      QueryRequest request = new QueryRequest("SELECT 1", null, false, List.of(), Identity.LOCAL);
+      answer(new Execution(0, request, new Cancellation(), limits.time()));
+    } catch (RuntimeException catalogClosedOrAway) {
+      LOG.debug("The rehearsal of queries ended early", catalogClosedOrAway);
     }
   }
 

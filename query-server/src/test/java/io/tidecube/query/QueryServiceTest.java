@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -92,7 +94,7 @@ class QueryServiceTest {
   @Test
   void theRehearsalReachesRowsWithEachQuery() {
     assertThat(Rehearsal.run(store.catalog.lookups()))
-        .hasSize(4)
+        .hasSize(5)
         .allSatisfy(result -> assertThat(result.rows()).isNotEmpty());
   }
 
@@ -230,6 +232,16 @@ class QueryServiceTest {
         .contains(
             "\"rows\":[[\"2025-03-01T21:00:00+09:00\",\"2025-03-01\",1000000000.00]],\"exact\":true",
             "Cube shop is paused");
+  }
+
+  @Test
+  void aReplyShowsFractionsOfSecondsAndOffsetsOfAnyLength() throws IOException {
+    String sql = "SELECT TIMESTAMPTZ '1880-01-02 03:04:05.25+00', TIMESTAMP '0099-01-02 03:04'";
+
+    assertThat(json(store.query(sql, ZoneOffset.UTC)))
+        .contains("[\"1880-01-02T03:04:05.25+00:00\",\"0099-01-02T03:04:00\"]");
+    assertThat(json(store.query(sql, ZoneId.of("Asia/Tokyo"))))
+        .contains("1880-01-02T12:23:04.25+09:18:59");
   }
 
   @Test

@@ -1,7 +1,8 @@
 package io.tidecube.column;
 
 /**
- * A dictionary's entry for each row. Each loop over codes is here, once for each width, and small
+ * A dictionary's entry for each row. Those read from a file are as narrow as it has them, which is
+ * less to decode, cache and scan. Each loop over codes is here, once for each width, and small
  * enough to be compiled soon after its first use.
  */
 public abstract sealed class Codes {
@@ -11,9 +12,32 @@ public abstract sealed class Codes {
     return new Wide(codes);
   }
 
-  /** Takes unsigned bytes, which are a quarter of the memory to decode into, cache and scan. */
+  public static Codes of(char[] codes) {
+    return new Medium(codes);
+  }
+
+  /** Takes unsigned bytes. */
   public static Codes of(byte[] codes) {
     return new Narrow(codes);
+  }
+
+  /** Takes codes for a dictionary of so many entries. */
+  public static Codes narrowest(int[] codes, int entries) {
+    if (entries > 1 << Character.SIZE) {
+      return of(codes);
+    }
+    if (entries > 1 << Byte.SIZE) {
+      char[] chars = new char[codes.length];
+      for (int row = 0; row < chars.length; row++) {
+        chars[row] = (char) codes[row];
+      }
+      return of(chars);
+    }
+    byte[] bytes = new byte[codes.length];
+    for (int row = 0; row < bytes.length; row++) {
+      bytes[row] = (byte) codes[row];
+    }
+    return of(bytes);
   }
 
   static Codes zeros(int count) {
@@ -23,13 +47,14 @@ public abstract sealed class Codes {
   public abstract int at(int row);
 
   /** The code of each selected row, in an array that may be longer and must not be changed. */
-  public abstract int[] at(Selection rows);
+  public int[] at(Selection rows) {
+    int[] gathered = new int[rows.count()];
+    appendTo(gathered, 0, rows);
+    return gathered;
+  }
 
   /** Makes each selected row's code the next digit of its number. */
   public abstract void appendTo(int[] numbers, int radix, Selection rows);
-
-  /** Looks each selected row's code up in a table. Other rows get 0. */
-  public abstract Codes translated(int[] table, Selection rows, int size);
 
   /**
    * The labels of the selected rows whose code passes.
@@ -70,16 +95,6 @@ public abstract sealed class Codes {
     }
 
     @Override
-    public Codes translated(int[] table, Selection rows, int size) {
-      int[] selected = rows.rows();
-      int[] translated = new int[size];
-      for (int i = 0; i < rows.count(); i++) {
-        translated[selected[i]] = table[codes[selected[i]]];
-      }
-      return new Wide(translated);
-    }
-
-    @Override
     public Selection passing(byte[] passes, Selection rows, int[] labels) {
       int[] selected = rows.rows();
       int[] passing = new int[rows.count()];
@@ -107,6 +122,54 @@ public abstract sealed class Codes {
     }
   }
 
+  private static final class Medium extends Codes {
+    private final char[] codes;
+
+    Medium(char[] codes) {
+      this.codes = codes;
+    }
+
+    @Override
+    public int at(int row) {
+      return codes[row];
+    }
+
+    @Override
+    public void appendTo(int[] numbers, int radix, Selection rows) {
+      int[] selected = rows.rows();
+      for (int i = 0; i < numbers.length; i++) {
+        numbers[i] = numbers[i] * radix + at(selected[i]);
+      }
+    }
+
+    @Override
+    public Selection passing(byte[] passes, Selection rows, int[] labels) {
+      int[] selected = rows.rows();
+      int[] passing = new int[rows.count()];
+      int count = 0;
+      for (int i = 0; i < passing.length; i++) {
+        passing[count] = labels[i];
+        count += passes[at(selected[i])];
+      }
+      return new Selection(passing, count);
+    }
+
+    @Override
+    public int next(boolean[] wanted, Selection rows, int from) {
+      int[] selected = rows.rows();
+      int position = from;
+      while (position < rows.count() && !wanted[at(selected[position])]) {
+        position++;
+      }
+      return position;
+    }
+
+    @Override
+    long retainedBytes() {
+      return (long) codes.length * Character.BYTES;
+    }
+  }
+
   private static final class Narrow extends Codes {
     private final byte[] codes;
 
@@ -120,28 +183,11 @@ public abstract sealed class Codes {
     }
 
     @Override
-    public int[] at(Selection rows) {
-      int[] gathered = new int[rows.count()];
-      appendTo(gathered, 0, rows);
-      return gathered;
-    }
-
-    @Override
     public void appendTo(int[] numbers, int radix, Selection rows) {
       int[] selected = rows.rows();
       for (int i = 0; i < numbers.length; i++) {
         numbers[i] = numbers[i] * radix + at(selected[i]);
       }
-    }
-
-    @Override
-    public Codes translated(int[] table, Selection rows, int size) {
-      int[] selected = rows.rows();
-      int[] translated = new int[size];
-      for (int i = 0; i < rows.count(); i++) {
-        translated[selected[i]] = table[at(selected[i])];
-      }
-      return new Wide(translated);
     }
 
     @Override

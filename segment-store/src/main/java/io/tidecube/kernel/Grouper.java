@@ -105,12 +105,18 @@ public final class Grouper {
     }
   }
 
-  /** Loads that no branch waits for overlap their cache misses. */
   private void hashAndPrefetch(long[] packed, int[] hashes, int from, int to, int words) {
+    for (int i = from; i < to; i++) {
+      hashes[i] = hash(packed, i, words);
+    }
+    prefetch(hashes, from, to);
+  }
+
+  /** Loads that no branch waits for overlap their cache misses. */
+  private void prefetch(int[] hashes, int from, int to) {
     int[] table = slots;
     int loaded = 0;
     for (int i = from; i < to; i++) {
-      hashes[i] = hash(packed, i, words);
       loaded += table[hashes[i] & (table.length - 1)];
     }
     prefetched = loaded;
@@ -178,14 +184,33 @@ public final class Grouper {
   private void rebuildSlots(int expectedGroups) {
     boolean direct = isDirect();
     slots = new int[direct ? 1 << layout.bits() : HashCommon.arraySize(expectedGroups, 0.4f)];
-    int mask = slots.length - 1;
-    for (int group = 0; group < groupCount; group++) {
-      int hash = direct ? (int) groupKeys[group] : hash(groupKeys, group, layout.words());
-      int at = hash & mask;
-      while (slots[at] != 0) {
+    if (direct) {
+      for (int group = 0; group < groupCount; group++) {
+        slots[(int) groupKeys[group]] = group + 1;
+      }
+      return;
+    }
+    int[] hashes = new int[Math.min(groupCount, PREFETCH_ROWS)];
+    for (int first = 0; first < groupCount; first += hashes.length) {
+      int count = Math.min(hashes.length, groupCount - first);
+      for (int i = 0; i < count; i++) {
+        hashes[i] = hash(groupKeys, first + i, layout.words());
+      }
+      prefetch(hashes, 0, count);
+      place(hashes, first, count);
+    }
+  }
+
+  /** Enters groups that are known to differ. */
+  private void place(int[] hashes, int firstGroup, int count) {
+    int[] table = slots;
+    int mask = table.length - 1;
+    for (int i = 0; i < count; i++) {
+      int at = hashes[i] & mask;
+      while (table[at] != 0) {
         at = (at + 1) & mask;
       }
-      slots[at] = (hash & ~mask) | (group + 1);
+      table[at] = (hashes[i] & ~mask) | (firstGroup + i + 1);
     }
   }
 

@@ -32,9 +32,11 @@ final class CountAccumulator implements Accumulator {
       }
       return;
     }
-    long[] values = ((LongColumn) state.get(0).plain()).values();
+    CodedColumn column = CodedColumn.of(state.get(0));
+    long[] values = ((LongColumn) column.dictionary()).values();
+    int[] entries = column.codeOfRow().at(rows.selection());
     for (int i = 0; i < rows.count(); i++) {
-      counts[rows.group(i)] += values[rows.row(i)];
+      counts[rows.group(i)] += values[entries[i]];
     }
   }
 

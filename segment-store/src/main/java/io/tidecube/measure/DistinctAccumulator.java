@@ -42,13 +42,22 @@ final class DistinctAccumulator extends GrowingAccumulator<IdPages> {
   @Override
   void mergeShortStates(int[] groups, int[] gaps, int count) {
     GapList.restore(groups, gaps, count);
+    for (int i = 0, rest = markInBitmaps(groups, gaps, count); i < rest; i++) {
+      put(groups[i], gaps[i]);
+    }
+  }
+
+  /** Moves the ids that have no bitmap yet to the front, and counts them. */
+  private int markInBitmaps(int[] groups, int[] ids, int count) {
+    int rest = 0;
     for (int i = 0; i < count; i++) {
-      if (staysList(groups[i], 1)) {
-        put(groups[i], gaps[i]);
-      } else {
-        fullForm(groups[i]).add(gaps[i]);
+      IdPages full = fullFormIfAny(groups[i]);
+      if (full == null || !full.mark(ids[i])) {
+        groups[rest] = groups[i];
+        ids[rest++] = ids[i];
       }
     }
+    return rest;
   }
 
   @Override

@@ -129,6 +129,10 @@ abstract class GrowingAccumulator<F> implements Accumulator {
     return fullForms.get(~listSizes[group]);
   }
 
+  final @Nullable F fullFormIfAny(int group) {
+    return listSizes[group] < 0 ? fullForms.get(~listSizes[group]) : null;
+  }
+
   private void adopt(int group, F full) {
     listSizes[group] = ~fullForms.size();
     fullForms.add(full);
@@ -139,30 +143,61 @@ abstract class GrowingAccumulator<F> implements Accumulator {
     begin(rows);
     BytesColumn column = (BytesColumn) state.get(0).plain();
     int[] offsets = column.offsets();
-    byte[] data = column.data();
-    // A loop over each short state would mispredict its end, so they are laid out flat instead.
-    int[] groups = new int[Math.min(rows.count(), SHORT_BATCH_ROWS) * SHORT_INTS];
+    int[] longer = new int[Math.min(rows.count(), SHORT_BATCH_ROWS)];
+    int[] groups = new int[longer.length * SHORT_INTS];
     int[] stored = new int[groups.length];
     for (int start = 0; start < rows.count(); start += SHORT_BATCH_ROWS) {
-      int count = 0;
-      for (int i = start, end = Math.min(rows.count(), start + SHORT_BATCH_ROWS); i < end; i++) {
-        int group = rows.group(i);
-        int from = offsets[rows.row(i)];
-        int length = offsets[rows.row(i) + 1] - from;
-        if (length > SHORT_BYTES || from > data.length - SHORT_BYTES) {
-          mergeState(group, data, from, from + length);
-        } else {
-          groups[count] = ~group;
-          groups[count + 1] = group;
-          groups[count + 2] = group;
-          stored[count] = Ints.get(data, from);
-          stored[count + 1] = Ints.get(data, from + Integer.BYTES);
-          stored[count + 2] = Ints.get(data, from + 2 * Integer.BYTES);
-          count += length / Integer.BYTES;
-        }
+      int end = Math.min(rows.count(), start + SHORT_BATCH_ROWS);
+      long counts = layOut(column, rows, start, end, groups, stored, longer);
+      mergeShortStates(groups, stored, (int) counts);
+      for (int i = 0; i < (int) (counts >>> Integer.SIZE); i++) {
+        int row = rows.row(longer[i]);
+        mergeState(rows.group(longer[i]), column.data(), offsets[row], offsets[row + 1]);
       }
-      mergeShortStates(groups, stored, count);
     }
+  }
+
+  /**
+   * A loop over each short state would mispredict its end, so their ints are laid out flat, with no
+   * branch. The indexes of the other states are listed.
+   *
+   * @return the number of those, above the number of ints
+   */
+  private static long layOut(
+      BytesColumn column,
+      GroupedRows rows,
+      int start,
+      int end,
+      int[] groups,
+      int[] stored,
+      int[] longer) {
+    int[] offsets = column.offsets();
+    byte[] data =
+        column.data().length < SHORT_BYTES
+            ? Arrays.copyOf(column.data(), SHORT_BYTES)
+            : column.data();
+    int[] selected = rows.selection().rows();
+    int[] groupOf = rows.groups();
+    int lastStart = data.length - SHORT_BYTES;
+    int ints = 0;
+    int others = 0;
+    for (int i = start; i < end; i++) {
+      int group = groupOf[i];
+      int from = offsets[selected[i]];
+      int length = offsets[selected[i] + 1] - from;
+      int other = ((SHORT_BYTES - length) | (lastStart - from)) >> 31;
+      from &= ~other;
+      groups[ints] = ~group;
+      groups[ints + 1] = group;
+      groups[ints + 2] = group;
+      stored[ints] = Ints.get(data, from);
+      stored[ints + 1] = Ints.get(data, from + Integer.BYTES);
+      stored[ints + 2] = Ints.get(data, from + 2 * Integer.BYTES);
+      ints += (length >>> 2) & ~other;
+      longer[others] = i;
+      others -= other;
+    }
+    return (long) others << Integer.SIZE | ints;
   }
 
   @Override

@@ -46,13 +46,19 @@ final class IdPages implements IdSet {
   }
 
   void add(int id) {
+    if (!mark(id)) {
+      list(id);
+    }
+  }
+
+  /** Adds an id if its page is a bitmap, and says whether it is. */
+  boolean mark(int id) {
     int page = id >>> 16;
     long[] words = page < bitmaps.length ? bitmaps[page] : null;
     if (words != null) {
       words[id >>> 6 & (PAGE_WORDS - 1)] |= 1L << id;
-    } else {
-      list(id);
     }
+    return words != null;
   }
 
   private void list(int id) {

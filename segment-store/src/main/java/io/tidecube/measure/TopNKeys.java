@@ -12,6 +12,7 @@ import io.tidecube.column.LongColumn;
 import io.tidecube.column.PlainColumn;
 import io.tidecube.column.Selection;
 import io.tidecube.kernel.Grouper;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,25 +31,35 @@ final class TopNKeys {
 
   /** The number of each selected row's key. */
   int[] numbersOf(List<Column> columns, Selection rows) {
-    List<CodedColumn> coded = columns.stream().map(CodedColumn::of).toList();
     // Each key is encoded once. With one column, its dictionary already tells keys apart.
+    CodedColumn first = CodedColumn.of(columns.get(0));
     Grouper distinct = new Grouper(types);
-    int[] numbers =
-        coded.size() == 1 ? rows.gather(coded.get(0).codes()) : distinct.assign(columns, rows);
-    int[] known =
-        new int[coded.size() == 1 ? coded.get(0).dictionary().size() : distinct.groupCount()];
-    ByteWriter out = new ByteWriter(64);
+    int[] keys = columns.size() == 1 ? first.codeOfRow().at(rows) : distinct.assign(columns, rows);
+    int[] places = new int[columns.size() == 1 ? first.dictionary().size() : distinct.groupCount()];
+    IntArrayList firstRows = new IntArrayList();
+    int[] numbers = new int[rows.count()];
     for (int i = 0; i < numbers.length; i++) {
-      if (known[numbers[i]] == 0) {
-        out.truncate(0);
-        for (CodedColumn key : coded) {
-          encode(key.dictionary(), key.codeOfRow().at(rows.row(i)), out);
-        }
-        known[numbers[i]] = encoded.codeOf(out.array(), 0, out.size()) + 1;
+      if (places[keys[i]] == 0) {
+        firstRows.add(rows.row(i));
+        places[keys[i]] = firstRows.size();
       }
-      numbers[i] = known[numbers[i]] - 1;
+      numbers[i] = places[keys[i]] - 1;
     }
-    return numbers;
+    int[] found = numberEach(columns, new Selection(firstRows.elements(), firstRows.size()));
+    return new Selection(numbers, numbers.length).gather(found);
+  }
+
+  /** Each step is taken for all rows in turn, so that their cache misses overlap. */
+  private int[] numberEach(List<Column> columns, Selection rows) {
+    List<PlainColumn> values = columns.stream().map(column -> column.take(rows).plain()).toList();
+    BytesColumn.Builder keys = new BytesColumn.Builder(rows.count());
+    for (int row = 0; row < rows.count(); row++) {
+      for (int column = 0; column < values.size(); column++) {
+        encode(values.get(column), row, keys.out());
+      }
+      keys.endRow();
+    }
+    return encoded.codesOf(keys.build(), Selection.all(rows.count()));
   }
 
   private static void encode(PlainColumn values, int row, ByteWriter out) {

@@ -83,7 +83,8 @@ final class ChunkReader {
       return new CodedColumn(rows, codes, dictionary);
     }
     int[] present = codes.at(Selection.all(present(rows, nulls)));
-    return new CodedColumn(rows, spread(present, nulls, dictionary.size() - 1), dictionary);
+    int[] spread = spread(present, nulls, dictionary.size() - 1);
+    return new CodedColumn(rows, Codes.narrowest(spread, dictionary.size()), dictionary);
   }
 
   /** Each row's place among the values, or for a NULL the place after them. */

@@ -3,6 +3,7 @@ package io.tidecube.parquet;
 import io.tidecube.column.ByteReader;
 import io.tidecube.column.BytesColumn;
 import io.tidecube.column.CodedColumn;
+import io.tidecube.column.Codes;
 import io.tidecube.column.Selection;
 import it.unimi.dsi.fastutil.bytes.ByteArrays;
 import java.util.Arrays;
@@ -92,7 +93,7 @@ record Prefixes(int[] shared, BytesColumn suffixes) {
     }
     return new CodedColumn(
         count,
-        codes,
+        Codes.narrowest(codes, entries),
         new BytesColumn(
             entries,
             Arrays.copyOf(data, offsets[entries]),

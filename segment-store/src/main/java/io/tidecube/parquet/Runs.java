@@ -5,6 +5,8 @@ import io.tidecube.column.ByteWriter;
 import io.tidecube.column.BytesColumn;
 import io.tidecube.column.Codes;
 import io.tidecube.column.Ints;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -113,6 +115,14 @@ final class Runs {
     int bits = (int) in.readFixed(1);
     if ((in.readVarint() & 1) == 0) {
       return Codes.of(new byte[count]);
+    }
+    if (bits == Character.SIZE) {
+      char[] codes = new char[count];
+      ByteBuffer.wrap(in.array(), in.skip(count * Character.BYTES), count * Character.BYTES)
+          .order(ByteOrder.LITTLE_ENDIAN)
+          .asCharBuffer()
+          .get(codes);
+      return Codes.of(codes);
     }
     if (bits > Byte.SIZE) {
       int[] codes = new int[count];

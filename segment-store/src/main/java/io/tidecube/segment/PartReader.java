@@ -16,12 +16,15 @@ import org.jspecify.annotations.Nullable;
 public final class PartReader {
   private static final int ENTRY_OVERHEAD_BYTES = 256;
   private static final int FOOTER_EXPANSION = 12;
+  private static final int MAX_GLANCED_CHUNKS = 10_000;
 
   private record ChunkKey(RowGroup.Id rowGroup, int column) {}
 
   private final FileStore files;
   private final @Nullable Cache<ChunkKey, Column> columns;
   private final Cache<StoredFile, ParquetFile> footers;
+  private final Cache<ChunkKey, Boolean> glanced =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_GLANCED_CHUNKS).build();
 
   /** With a budget of 0 nothing is kept, which suits reading each file once. */
   public PartReader(FileStore files, long cacheBytes) {
@@ -55,9 +58,17 @@ public final class PartReader {
         .toList();
   }
 
-  Column cached(RowGroup.Id rowGroup, int column, Supplier<Column> decode) {
-    return columns == null
+  Column cached(RowGroup.Id rowGroup, int column, boolean glancing, Supplier<Column> decode) {
+    if (columns == null) {
+      return decode.get();
+    }
+    ChunkKey key = new ChunkKey(rowGroup, column);
+    Column known = columns.getIfPresent(key);
+    if (known != null) {
+      return known;
+    }
+    return (glancing && glanced.asMap().putIfAbsent(key, true) == null)
         ? decode.get()
-        : columns.get(new ChunkKey(rowGroup, column), key -> decode.get());
+        : columns.get(key, unused -> decode.get());
   }
 }

@@ -2,7 +2,6 @@ package io.tidecube.segment;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tidecube.column.CodedColumn;
 import io.tidecube.column.Column;
 import io.tidecube.cuboid.Cuboid;
 import io.tidecube.cuboid.CuboidRows;
@@ -36,6 +35,15 @@ public final class RowGroup {
 
   /** These rows for one use by one thread, holding on to each column that is asked for. */
   public CuboidRows open() {
+    return open(false);
+  }
+
+  /** The same for a use of few of the rows, which must recur before a column is worth caching. */
+  public CuboidRows glance() {
+    return open(true);
+  }
+
+  private CuboidRows open(boolean glancing) {
     @Nullable Column[] loaded = new Column[part.cuboid().columnCount()];
     return new CuboidRows() {
       @Override
@@ -55,7 +63,7 @@ public final class RowGroup {
           values =
               repeatsEventCount(column)
                   ? column(part.cuboid().columnOf(Measure.COUNT_ALL))
-                  : reader.cached(id(), column, () -> decode(column));
+                  : reader.cached(id(), column, glancing, () -> decode(column));
           loaded[column] = values;
         }
         return values;
@@ -70,7 +78,6 @@ public final class RowGroup {
         && part.cuboid().isCountOfValues(column);
   }
 
-  /** Keys stay coded. States are expanded once, here, unless they are constant. */
   private Column decode(int column) {
     int stored = part.storedColumn(column);
     if (stored == Layout.FILLED) {
@@ -81,10 +88,7 @@ public final class RowGroup {
               size(),
               () -> decode(part.cuboid().columnOf(Measure.COUNT_ALL)));
     }
-    Column values =
-        file.read(index, stored, PartWriter.schema("", part.cuboid()).get(column).type());
-    boolean constant = values instanceof CodedColumn coded && coded.dictionary().size() == 1;
-    return column <= part.cuboid().keys().size() || constant ? values : values.plain();
+    return file.read(index, stored, PartWriter.schema("", part.cuboid()).get(column).type());
   }
 
   public Id id() {

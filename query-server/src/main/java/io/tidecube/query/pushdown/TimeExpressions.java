@@ -6,6 +6,7 @@ import io.tidecube.sql.Expression;
 import io.tidecube.sql.run.Interpreter;
 import io.tidecube.sql.run.TimeConstancy;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,11 @@ final class TimeExpressions implements TimeUse {
       return Objects.equals(condition.evaluate(new Object[] {ColumnType.instant(time)}), true);
     }
   }
+
+  private record Span(long first, long last) {}
+
+  /** Where routing last found each part constant: a day's proof holds for each of its hours. */
+  private final Map<TimeConstancy, Span> proven = new HashMap<>();
 
   private final Map<RexNode, TimeConstancy> parts = new LinkedHashMap<>();
   private final List<Bound> bounds = new ArrayList<>();
@@ -67,8 +73,12 @@ final class TimeExpressions implements TimeUse {
   @Override
   public boolean isUniform(long first, long last) {
     for (TimeConstancy part : parts.values()) {
-      if (!part.isConstant(first, last)) {
-        return false;
+      Span known = proven.get(part);
+      if (known == null || first < known.first || last > known.last) {
+        if (!part.isConstant(first, last)) {
+          return false;
+        }
+        proven.put(part, new Span(first, last));
       }
     }
     return true;

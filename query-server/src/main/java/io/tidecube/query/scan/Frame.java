@@ -203,9 +203,10 @@ final class Frame {
     for (int entry = 0; entry < entries; entry++) {
       table[entry] = (int) (values[entry] - least);
     }
+    int[] codes = new Selection(column.codeOfRow().at(selection), selection.count()).gather(table);
     return new CodedColumn(
         size(),
-        column.codeOfRow().translated(table, selection, size()),
+        selection.scatter(codes, size()),
         new LongColumn(LongStream.rangeClosed(least, greatest).toArray()));
   }
 }

@@ -28,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class Groups {
   private static final int JOINED_POSITION_BYTES = 32;
   private static final int GROUPS_PER_LOT = 250_000;
+  private static final int MIN_ROWS_TO_GLANCE = 8192;
+  private static final int ROWS_PER_GLANCED_ROW = 32;
 
   private final Scan scan;
   private final List<ValueCodes> computedKeys;
@@ -81,7 +83,9 @@ public final class Groups {
       frame.keep(scan.leading());
     }
     if (frame.selection().count() > 0) {
-      tally(rows, frame, group(frame));
+      boolean few =
+          frame.selection().count() < (rows.size() - MIN_ROWS_TO_GLANCE) / ROWS_PER_GLANCED_ROW;
+      tally(few ? read.rowGroup().glance() : rows, frame, group(frame));
     }
     checkMemory();
   }

@@ -7,6 +7,7 @@ import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -32,19 +33,30 @@ public final class TextOutput {
     } else if (value instanceof LocalTime time) {
       return clock(time.toNanoOfDay() / 1000);
     } else if (value instanceof LocalDateTime time) {
-      return timestamp(time).toString();
+      return timestamp(time, ' ').toString();
     } else if (value instanceof Instant instant) {
-      ZoneOffset offset = zone.getRules().getOffset(instant);
-      return timestamp(
-              LocalDateTime.ofEpochSecond(instant.getEpochSecond(), instant.getNano(), offset))
-          .append(offset(offset))
-          .toString();
+      OffsetDateTime time = OffsetDateTime.ofInstant(instant, zone);
+      return timestamp(time.toLocalDateTime(), ' ').append(offset(time.getOffset())).toString();
     } else if (value instanceof List<?> list) {
       StringJoiner text = new StringJoiner(",", "{", "}");
       list.forEach(element -> text.add(element == null ? "NULL" : element(of(element, zone))));
       return text.toString();
     }
     return value.toString();
+  }
+
+  /** A time in ISO 8601, with its seconds even if they are 0. */
+  public static String iso(LocalDateTime time) {
+    return timestamp(time, 'T').toString();
+  }
+
+  /** The same, with the zone's offset in digits. */
+  public static String iso(Instant instant, ZoneId zone) {
+    OffsetDateTime time = OffsetDateTime.ofInstant(instant, zone);
+    ZoneOffset offset = time.getOffset();
+    return timestamp(time.toLocalDateTime(), 'T')
+        .append(offset.getTotalSeconds() == 0 ? "+00:00" : offset.getId())
+        .toString();
   }
 
   /** An offset such as {@code +02} or {@code -03:30}. */
@@ -73,8 +85,8 @@ public final class TextOutput {
     return (number < 10 ? text.append('0') : text).append(number);
   }
 
-  private static StringBuilder timestamp(LocalDateTime time) {
-    StringBuilder text = new StringBuilder(32).append(time.toLocalDate()).append(' ');
+  private static StringBuilder timestamp(LocalDateTime time, char separator) {
+    StringBuilder text = new StringBuilder(32).append(time.toLocalDate()).append(separator);
     return appendClock(text, time.toLocalTime().toNanoOfDay() / 1000);
   }
 
