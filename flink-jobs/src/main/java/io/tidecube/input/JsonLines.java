@@ -96,15 +96,7 @@ final class JsonLines implements EventFile {
   private int endOfLine() throws IOException {
     ascii = true;
     for (int length = 0; ; length++) {
-      // Passes over eight bytes at a time while none is a control character or beyond ASCII.
-      while (start + length + Long.BYTES <= filled) {
-        long word = (long) WORDS.get(buffer, start + length);
-        long flagged = ((word - EACH_BYTE * ('\r' + 1)) | word) & (EACH_BYTE << 7);
-        length += Long.numberOfTrailingZeros(flagged) / Byte.SIZE;
-        if (flagged != 0) {
-          break;
-        }
-      }
+      length = plainAscii(start + length) - start;
       if (start + length == filled && !fill()) {
         return filled;
       }
@@ -114,6 +106,19 @@ final class JsonLines implements EventFile {
       }
       ascii &= next >= 0;
     }
+  }
+
+  /** Passes over eight bytes at a time while none is a control character or beyond ASCII. */
+  private int plainAscii(int from) {
+    int at = from;
+    for (; at + Long.BYTES <= filled; at += Long.BYTES) {
+      long word = (long) WORDS.get(buffer, at);
+      long flagged = ((word - EACH_BYTE * ('\r' + 1)) | word) & (EACH_BYTE << 7);
+      if (flagged != 0) {
+        return at + Long.numberOfTrailingZeros(flagged) / Byte.SIZE;
+      }
+    }
+    return at;
   }
 
   private boolean fill() throws IOException {
