@@ -105,7 +105,11 @@ final class ResultCache {
 
   private static long bytesOf(@Nullable Object value) {
     if (value instanceof List<?> list) {
-      return VALUE_BYTES + list.stream().mapToLong(ResultCache::bytesOf).sum();
+      long bytes = VALUE_BYTES;
+      for (Object element : list) {
+        bytes += bytesOf(element);
+      }
+      return bytes;
     }
     return VALUE_BYTES + (value instanceof String text ? text.length() * 2L : 0);
   }

@@ -10,6 +10,9 @@ import java.util.Arrays;
  */
 final class Planes {
   private static final byte[] ZEROS = new byte[4096];
+  private static final long EVEN_BYTES = 0x00FF00FF00FF00FFL;
+  private static final long EVEN_SHORTS = 0x0000FFFF0000FFFFL;
+  private static final long EVEN_INTS = 0x00000000FFFFFFFFL;
 
   private Planes() {}
 
@@ -81,7 +84,17 @@ final class Planes {
     int second = in.skip(count);
     int third = in.skip(count);
     int fourth = in.skip(count);
-    for (int i = 0; i < count; i++) {
+    int whole = count - count % Long.BYTES;
+    for (int i = 0; i < whole; i += Long.BYTES) {
+      interleave(
+          Ints.pair(bytes, first + i),
+          Ints.pair(bytes, second + i),
+          Ints.pair(bytes, third + i),
+          Ints.pair(bytes, fourth + i),
+          ints,
+          i * Integer.BYTES);
+    }
+    for (int i = whole; i < count; i++) {
       Ints.set(
           ints,
           i * Integer.BYTES,
@@ -91,5 +104,30 @@ final class Planes {
               | bytes[fourth + i] << 24);
     }
     return ints;
+  }
+
+  /** Makes eight ints of eight bytes of each plane, by pairing bytes, then shorts, then ints. */
+  private static void interleave(long a, long b, long c, long d, byte[] ints, int at) {
+    long lowsOfEven = evens(a, b, EVEN_BYTES, Byte.SIZE);
+    long lowsOfOdd = odds(a, b, EVEN_BYTES, Byte.SIZE);
+    long highsOfEven = evens(c, d, EVEN_BYTES, Byte.SIZE);
+    long highsOfOdd = odds(c, d, EVEN_BYTES, Byte.SIZE);
+    long zeroAndFour = evens(lowsOfEven, highsOfEven, EVEN_SHORTS, Short.SIZE);
+    long oneAndFive = evens(lowsOfOdd, highsOfOdd, EVEN_SHORTS, Short.SIZE);
+    long twoAndSix = odds(lowsOfEven, highsOfEven, EVEN_SHORTS, Short.SIZE);
+    long threeAndSeven = odds(lowsOfOdd, highsOfOdd, EVEN_SHORTS, Short.SIZE);
+    Ints.setPair(ints, at, evens(zeroAndFour, oneAndFive, EVEN_INTS, Integer.SIZE));
+    Ints.setPair(ints, at + 8, evens(twoAndSix, threeAndSeven, EVEN_INTS, Integer.SIZE));
+    Ints.setPair(ints, at + 16, odds(zeroAndFour, oneAndFive, EVEN_INTS, Integer.SIZE));
+    Ints.setPair(ints, at + 24, odds(twoAndSix, threeAndSeven, EVEN_INTS, Integer.SIZE));
+  }
+
+  /** Each even lane of one word, below the same lane of another. */
+  private static long evens(long low, long high, long evenLanes, int bits) {
+    return (low & evenLanes) | (high & evenLanes) << bits;
+  }
+
+  private static long odds(long low, long high, long evenLanes, int bits) {
+    return (low >>> bits & evenLanes) | (high & ~evenLanes);
   }
 }

@@ -16,15 +16,16 @@ import org.jspecify.annotations.Nullable;
 public final class PartReader {
   private static final int ENTRY_OVERHEAD_BYTES = 256;
   private static final int FOOTER_EXPANSION = 12;
-  private static final int MAX_GLANCED_CHUNKS = 10_000;
+  private static final int MAX_REMEMBERED_CHUNKS = 10_000;
+  private static final int LARGE_COLUMN_BYTES = 512 << 10;
 
   private record ChunkKey(RowGroup.Id rowGroup, int column) {}
 
   private final FileStore files;
-  private final @Nullable Cache<ChunkKey, Column> columns;
+  private final @Nullable Cache<ChunkKey, @Nullable Column> columns;
   private final Cache<StoredFile, ParquetFile> footers;
-  private final Cache<ChunkKey, Boolean> glanced =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_GLANCED_CHUNKS).build();
+  private final Cache<ChunkKey, Boolean> decodedBefore =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_REMEMBERED_CHUNKS).build();
 
   /** With a budget of 0 nothing is kept, which suits reading each file once. */
   public PartReader(FileStore files, long cacheBytes) {
@@ -58,17 +59,25 @@ public final class PartReader {
         .toList();
   }
 
-  Column cached(RowGroup.Id rowGroup, int column, boolean glancing, Supplier<Column> decode) {
+  /**
+   * A large column is kept only once it is decoded a second time. Keeping all that a single large
+   * scan reads would push hot columns out, and have the garbage collector copy every byte.
+   */
+  Column cached(RowGroup.Id rowGroup, int column, Supplier<Column> decode) {
     if (columns == null) {
       return decode.get();
     }
-    ChunkKey key = new ChunkKey(rowGroup, column);
-    Column known = columns.getIfPresent(key);
-    if (known != null) {
-      return known;
-    }
-    return (glancing && glanced.asMap().putIfAbsent(key, true) == null)
-        ? decode.get()
-        : columns.get(key, unused -> decode.get());
+    Column[] decoded = new Column[1];
+    Column kept =
+        columns.get(
+            new ChunkKey(rowGroup, column),
+            key -> {
+              decoded[0] = decode.get();
+              boolean keep =
+                  decoded[0].retainedBytes() <= LARGE_COLUMN_BYTES
+                      || decodedBefore.asMap().putIfAbsent(key, true) != null;
+              return keep ? decoded[0] : null;
+            });
+    return kept == null ? decoded[0] : kept;
   }
 }

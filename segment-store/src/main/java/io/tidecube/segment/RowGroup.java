@@ -35,15 +35,6 @@ public final class RowGroup {
 
   /** These rows for one use by one thread, holding on to each column that is asked for. */
   public CuboidRows open() {
-    return open(false);
-  }
-
-  /** The same for a use of few of the rows, which must recur before a column is worth caching. */
-  public CuboidRows glance() {
-    return open(true);
-  }
-
-  private CuboidRows open(boolean glancing) {
     @Nullable Column[] loaded = new Column[part.cuboid().columnCount()];
     return new CuboidRows() {
       @Override
@@ -63,7 +54,7 @@ public final class RowGroup {
           values =
               repeatsEventCount(column)
                   ? column(part.cuboid().columnOf(Measure.COUNT_ALL))
-                  : reader.cached(id(), column, glancing, () -> decode(column));
+                  : reader.cached(id(), column, () -> decode(column));
           loaded[column] = values;
         }
         return values;

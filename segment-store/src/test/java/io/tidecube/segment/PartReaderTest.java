@@ -11,6 +11,7 @@ import io.tidecube.testing.TestEvents;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,23 +19,24 @@ class PartReaderTest {
   @TempDir Path folder;
 
   @Test
-  void aColumnIsKeptAtItsFirstUseOrItsSecondGlance() {
+  void aSmallColumnIsKeptAtItsFirstUseAndALargeOneAtItsSecond() {
     Cube cube =
         CubeFile.parse(
-            "{name: c, time: {column: ts, grain: day}, columns: {a: integer}, dimensions: [a]}",
+            "{name: c, time: {column: ts, grain: day}, columns: {a: varchar}, dimensions: [a]}",
             null);
     FileStore files = new LocalFileStore(folder);
-    Segment segment =
-        new TestEvents(cube)
-            .segment(
-                new FileSink(files, "c/"), List.<Object[]>of(new Object[] {Instant.EPOCH, 1L}));
-    RowGroup rows = new PartReader(files, 1 << 20).rowGroups(segment.parts().get(0)).get(0);
+    List<Object[]> events =
+        IntStream.range(0, 100)
+            .mapToObj(n -> new Object[] {Instant.EPOCH, (n + " ").repeat(3000)})
+            .toList();
+    Segment segment = new TestEvents(cube).segment(new FileSink(files, "c/"), events);
+    RowGroup rows = new PartReader(files, 1 << 24).rowGroups(segment.parts().get(0)).get(0);
 
-    Column opened = rows.open().column(0);
-    Column firstGlance = rows.glance().column(1);
-    Column secondGlance = rows.glance().column(1);
+    Column small = rows.open().column(0);
+    Column large = rows.open().column(1);
+    Column largeAgain = rows.open().column(1);
 
-    assertThat(rows.glance().column(0)).isSameAs(opened);
-    assertThat(secondGlance).isNotSameAs(firstGlance).isSameAs(rows.open().column(1));
+    assertThat(rows.open().column(0)).isSameAs(small);
+    assertThat(largeAgain).isNotSameAs(large).isSameAs(rows.open().column(1));
   }
 }

@@ -10,8 +10,6 @@ import io.tidecube.sql.function.Calls;
 import io.tidecube.sql.run.Interpreter;
 import io.tidecube.sql.value.ValueOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -82,9 +80,10 @@ final class EventListing {
         count,
         groups -> {
           for (int group = 0; group < groups.size() && needsMore.getAsBoolean(); group++) {
-            access.checkCancelled().run();
-            Object[] row =
-                Arrays.stream(groups.keys(group, 0, relation.columns().size())).toArray();
+            if (group % 1024 == 0) {
+              access.checkCancelled().run();
+            }
+            Object[] row = groups.keys(group, 0, relation.columns().size());
             if (wanted.test(row)) {
               add(
                   row,
@@ -107,6 +106,8 @@ final class EventListing {
               + relation.cube().name()
               + ". Use GROUP BY, DISTINCT or LIMIT, or narrow the filter.");
     }
-    rows.addAll(Collections.nCopies((int) copies, row));
+    for (long copy = 0; copy < copies; copy++) {
+      rows.add(row);
+    }
   }
 }

@@ -28,8 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Groups {
   private static final int JOINED_POSITION_BYTES = 32;
   private static final int GROUPS_PER_LOT = 250_000;
-  private static final int MIN_ROWS_TO_GLANCE = 8192;
-  private static final int ROWS_PER_GLANCED_ROW = 32;
+  private static final int MAX_SHARED_VALUES = 1 << 14;
 
   private final Scan scan;
   private final List<ValueCodes> computedKeys;
@@ -40,6 +39,9 @@ public final class Groups {
   private final List<Accumulator> accumulators;
   private final Map<Cuboid, Long> rowsRead = new HashMap<>();
   private List<CodedColumn> keys = List.of();
+
+  /** For each key, its first values once they have been boxed, so that rows share them. */
+  private final List<@Nullable Object[]> boxedKeys = new ArrayList<>();
 
   /** So many threads share {@code maxBytes}, until one absorbs the others. */
   Groups(Scan scan, List<ValueCodes> computedKeys, long maxBytes, int threads) {
@@ -83,9 +85,7 @@ public final class Groups {
       frame.keep(scan.leading());
     }
     if (frame.selection().count() > 0) {
-      boolean few =
-          frame.selection().count() < (rows.size() - MIN_ROWS_TO_GLANCE) / ROWS_PER_GLANCED_ROW;
-      tally(few ? read.rowGroup().glance() : rows, frame, group(frame));
+      tally(rows, frame, group(frame));
     }
     checkMemory();
   }
@@ -218,6 +218,10 @@ public final class Groups {
               none);
     }
     keys = grouper.keys();
+    boxedKeys.clear();
+    for (CodedColumn key : keys) {
+      boxedKeys.add(new Object[Math.min(key.dictionary().size(), MAX_SHARED_VALUES)]);
+    }
   }
 
   /** With no keys there is always one group, as in SQL. */
@@ -236,10 +240,20 @@ public final class Groups {
 
   private @Nullable Object key(int group, int key) {
     CodedColumn column = keys.get(key);
+    @Nullable Object[] known = boxedKeys.get(key);
+    int entry = column.codeOfRow().at(group);
+    if (entry < known.length && known[entry] != null) {
+      return known[entry];
+    }
     Field plain = scan.keys().get(key).plain();
-    return plain == null
-        ? computedKeys.get(key).valueOf(column.longAt(group))
-        : column.box(plain.type(), group);
+    Object value =
+        plain == null
+            ? computedKeys.get(key).valueOf(column.longAt(group))
+            : column.box(plain.type(), group);
+    if (entry < known.length) {
+      known[entry] = value;
+    }
+    return value;
   }
 
   /** See {@link Accumulator#finish}. */
