@@ -124,8 +124,14 @@ class ScanDifferentialTest {
         "SELECT i, COUNT(*) FROM scanned JOIN "
             + SPANS
             + " ON i > 0 AND n >= 100 / i AND n < high GROUP BY 1",
-        "SELECT since, COUNT(*) FROM scanned JOIN (VALUES (DATE '2024-05-31', DATE '2024-06-01'), (DATE '2024-06-01', DATE '2025-01-01')) p(since, till) ON ts::date BETWEEN since AND till GROUP BY 1",
-        "SELECT low, COUNT(*) FROM scanned JOIN (VALUES ('', 'B'), ('a', 'ż'), ('ż', '\uFFEE')) p(low, high) ON tag >= low AND tag < high GROUP BY 1"
+        "SELECT i, COUNT(*) FROM scanned LEFT JOIN "
+            + SPANS
+            + " ON flag = (i % 2 = 0) AND n BETWEEN low AND high GROUP BY 1",
+        "SELECT i, COUNT(*) FROM scanned LEFT JOIN "
+            + SPANS
+            + " ON n <> 0 AND 200 / n BETWEEN low AND high GROUP BY 1",
+        "SELECT since, COUNT(*) FROM scanned JOIN (VALUES (NULL, NULL), (DATE '2024-05-01', DATE '2024-05-30'), (DATE '2024-05-31', DATE '2024-06-01'), (DATE '2024-06-01', DATE '2025-01-01')) p(since, till) ON ts::date BETWEEN since AND till GROUP BY 1",
+        "SELECT low, COUNT(*) FROM scanned JOIN (VALUES ('', 'B'), ('null', '\uD83D\uDC22'), ('a', 'ż'), ('ż', '\uFFEE')) p(low, high) ON tag >= low AND tag < high GROUP BY 1"
       })
   void givesWhatPostgresGives(String sql) throws Exception {
     Answer expected = PostgresOracle.shared().query(sql, ZoneOffset.UTC).sorted();

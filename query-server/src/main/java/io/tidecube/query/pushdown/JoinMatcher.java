@@ -8,6 +8,7 @@ import io.tidecube.sql.run.Interpreter;
 import io.tidecube.sql.run.Scans;
 import io.tidecube.sql.value.ValueOrder;
 import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.ints.IntArrays;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -27,14 +26,30 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the rows of a joined relation that match a scanned row, by hash where there are equalities,
- * and otherwise by range where there are two bounds.
+ * Finds the rows of a joined relation that match a scanned row, by hash on its equalities and then
+ * by range if it has two bounds.
  */
 final class JoinMatcher {
+  private static final Candidates NONE = row -> IntArrays.EMPTY_ARRAY;
+  private static final int MIN_ROWS_FOR_RANGES = 4;
+
   private final CubeRelation.Joined joined;
   private final List<Object[]> rows;
   private final List<Expression> conditions;
-  private final Function<@Nullable Object[], int[]> candidates;
+  private final Candidates candidates;
+
+  /** The numbers of at least the rows that match a scanned row, in order. */
+  private interface Candidates {
+    int[] of(@Nullable Object[] row);
+  }
+
+  /** Each joined row's bounds, and the values of a scanned row that they must hold. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  private record Bounds(
+      @Nullable Object[] lower,
+      Expression startsBy,
+      @Nullable Object[] upper,
+      Expression lastsUntil) {}
 
   /** The sides of a comparison between the scanned row and the joined one. */
   private record Sides(RexNode own, RexNode theirs) {}
@@ -44,13 +59,22 @@ final class JoinMatcher {
     rows = interpreter.run(joined.relation());
     conditions = on.stream().map(interpreter::compile).toList();
     List<Sides> equal = comparisons(on, Set.of(SqlKind.EQUALS));
-    List<Sides> lower = comparisons(on, Set.of(SqlKind.LESS_THAN, SqlKind.LESS_THAN_OR_EQUAL));
-    List<Sides> upper =
-        comparisons(on, Set.of(SqlKind.GREATER_THAN, SqlKind.GREATER_THAN_OR_EQUAL));
-    candidates =
-        (equal.isEmpty() && !lower.isEmpty() && !upper.isEmpty())
-            ? byRange(lower.get(0), upper.get(0), interpreter)
-            : byKey(equal, interpreter);
+    List<Expression> own = equal.stream().map(sides -> interpreter.compile(sides.own)).toList();
+    // A lookup has an index on its key already.
+    Scans.Index built =
+        interpreter.indexOf(
+            joined.relation(),
+            equal.stream().map(sides -> RexUtil.shift(sides.theirs, -joined.offset())).toList());
+    if (built == null) {
+      Map<List<?>, Candidates> index = index(equal, bounds(on, interpreter), interpreter);
+      candidates = row -> index.getOrDefault(ValueOrder.rowKey(values(own, row)), NONE).of(row);
+    } else {
+      candidates =
+          row -> {
+            int found = built.find(values(own, row));
+            return found < 0 ? NONE.of(row) : new int[] {found};
+          };
+    }
   }
 
   /** The comparisons that are of some kinds when the joined row's side is put first. */
@@ -72,59 +96,54 @@ final class JoinMatcher {
     return found;
   }
 
-  /** A lookup has an index on its key already. */
-  private Function<@Nullable Object[], int[]> byKey(List<Sides> equal, Interpreter interpreter) {
-    List<Expression> own = equal.stream().map(sides -> interpreter.compile(sides.own)).toList();
-    Scans.Index built =
-        interpreter.indexOf(
-            joined.relation(),
-            equal.stream().map(sides -> RexUtil.shift(sides.theirs, -joined.offset())).toList());
-    if (built != null) {
-      return row -> {
-        int found = built.find(values(own, row));
-        return found < 0 ? new int[0] : new int[] {found};
-      };
-    }
-    List<Expression> theirs =
-        equal.stream().map(sides -> interpreter.compile(sides.theirs)).toList();
-    Map<List<?>, IntArrayList> index = new HashMap<>();
+  private Map<List<?>, Candidates> index(
+      List<Sides> equal, @Nullable Bounds bounds, Interpreter interpreter) {
+    List<Expression> keys = equal.stream().map(sides -> interpreter.compile(sides.theirs)).toList();
+    Map<List<?>, IntArrayList> byKey = new HashMap<>();
     @Nullable Object[] scratch = new Object[joined.end()];
     for (int number = 0; number < rows.size(); number++) {
-      index
+      byKey
           .computeIfAbsent(
-              ValueOrder.rowKey(values(theirs, place(number, scratch))),
+              ValueOrder.rowKey(values(keys, place(number, scratch))),
               unused -> new IntArrayList(1))
           .add(number);
     }
-    return row ->
-        index.getOrDefault(ValueOrder.rowKey(values(own, row)), new IntArrayList()).toIntArray();
+    Map<List<?>, Candidates> index = new HashMap<>();
+    byKey.forEach((key, numbers) -> index.put(key, among(numbers.toIntArray(), bounds)));
+    return index;
   }
 
-  /** A bound that fails may be guarded by another condition, so all rows are then candidates. */
-  private Function<@Nullable Object[], int[]> byRange(
-      Sides lower, Sides upper, Interpreter interpreter) {
-    Ranges ranges;
-    try {
-      ranges =
-          new Ranges(
-              ofEachRow(interpreter.compile(lower.theirs)),
-              ofEachRow(interpreter.compile(upper.theirs)));
-    } catch (TidecubeException onlyIfReached) {
-      return row -> everyRow();
+  /** Null also if a bound fails, since another condition may guard it. */
+  private @Nullable Bounds bounds(List<RexNode> on, Interpreter interpreter) {
+    List<Sides> lower = comparisons(on, Set.of(SqlKind.LESS_THAN, SqlKind.LESS_THAN_OR_EQUAL));
+    List<Sides> upper =
+        comparisons(on, Set.of(SqlKind.GREATER_THAN, SqlKind.GREATER_THAN_OR_EQUAL));
+    if (lower.isEmpty() || upper.isEmpty()) {
+      return null;
     }
-    Expression startsBy = interpreter.compile(lower.own);
-    Expression lastsUntil = interpreter.compile(upper.own);
+    try {
+      return new Bounds(
+          ofEachRow(interpreter.compile(lower.get(0).theirs)),
+          interpreter.compile(lower.get(0).own),
+          ofEachRow(interpreter.compile(upper.get(0).theirs)),
+          interpreter.compile(upper.get(0).own));
+    } catch (TidecubeException onlyIfReached) {
+      return null;
+    }
+  }
+
+  private static Candidates among(int[] numbers, @Nullable Bounds bounds) {
+    if (bounds == null || numbers.length < MIN_ROWS_FOR_RANGES) {
+      return row -> numbers;
+    }
+    Ranges ranges = new Ranges(numbers, bounds.lower, bounds.upper);
     return row -> {
       try {
-        return ranges.around(startsBy.evaluate(row), lastsUntil.evaluate(row));
+        return ranges.around(bounds.startsBy.evaluate(row), bounds.lastsUntil.evaluate(row));
       } catch (TidecubeException onlyIfReached) {
-        return everyRow();
+        return numbers;
       }
     };
-  }
-
-  private int[] everyRow() {
-    return IntStream.range(0, rows.size()).toArray();
   }
 
   private @Nullable Object[] ofEachRow(Expression expression) {
@@ -161,7 +180,7 @@ final class JoinMatcher {
 
   private int[] matches(@Nullable Object[] row) {
     IntArrayList found = new IntArrayList();
-    for (int number : candidates.apply(row)) {
+    for (int number : candidates.of(row)) {
       if (holds(place(number, row))) {
         found.add(number);
       }

@@ -17,12 +17,11 @@ final class Ranges {
   private final @Nullable Object[] highest;
   private final int leaves;
 
-  /** Takes each row's bounds, which count as within it. A NULL bound holds no value. */
-  Ranges(@Nullable Object[] lower, @Nullable Object[] upper) {
-    rows =
-        IntStream.range(0, lower.length)
-            .filter(row -> lower[row] != null && upper[row] != null)
-            .toArray();
+  /**
+   * Takes some rows, and each row's bounds, which count as within it. A NULL bound holds no value.
+   */
+  Ranges(int[] among, @Nullable Object[] lower, @Nullable Object[] upper) {
+    rows = IntStream.of(among).filter(row -> lower[row] != null && upper[row] != null).toArray();
     IntArrays.mergeSort(rows, (a, b) -> ValueOrder.compare(lower[a], lower[b]));
     leaves = HashCommon.nextPowerOfTwo(Math.max(1, rows.length));
     lowest = new Object[2 * leaves];

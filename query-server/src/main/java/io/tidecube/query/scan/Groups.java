@@ -265,6 +265,7 @@ public final class Groups {
   public Selection first(First first, int tally) {
     Selection all = Selection.all(size());
     List<Column> state = accumulators.get(tally).write(all);
+    // A sum of longs writes a constant for its carries if it has none.
     boolean inLongs =
         scan.tallies().get(tally).measure().kind() == Measure.Kind.COUNT
             || (state.size() == 2 && state.get(1) instanceof CodedColumn);
