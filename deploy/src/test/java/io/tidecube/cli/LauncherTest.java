@@ -70,18 +70,29 @@ class LauncherTest {
   }
 
   @Test
-  void archivesClassesOnceAndGivesThemToClientsAlone() throws Exception {
+  void archivesClassesOnceForClientsAndOnceForALoneServer() throws Exception {
     script(
         folder.resolve("a jdk/bin/java"),
         """
         #!/bin/sh
-        [ "$1" != -Xshare:dump ] || { echo classes >"${3#*=}"; echo >>"$0.dumps"; }
+        [ "$1" != -Xshare:dump ] || { echo classes >"${3#*=}"; echo client >>"$0.dumps"; }
+        for option; do
+          case $option in -XX:ArchiveClassesAtExit=*) echo classes >"${option#*=}"; echo server >>"$0.dumps" ;; esac
+        done
         printf '%s\\n' "$@"
         """);
-    assertThat(output(start("status")))
-        .anyMatch(option -> option.matches("-XX:SharedArchiveFile=.*my checkout.*[.]jsa"));
-    assertThat(output(start("serve"))).noneMatch(option -> option.contains("SharedArchiveFile"));
-    assertThat(Files.readAllLines(folder.resolve("a jdk/bin/java.dumps"))).hasSize(1);
+    for (Process early : List.of(start("demo"), start("serve", "--help"))) {
+      assertThat(output(early)).noneMatch(option -> option.contains("SharedArchiveFile"));
+    }
+    for (String command : List.of("status", "serve", "serve", "demo", "status")) {
+      String role = command.equals("status") ? "client" : "server";
+      assertThat(output(start(command)))
+          .anyMatch(
+              option ->
+                  option.matches("-XX:SharedArchiveFile=.*my checkout.*/" + role + "-\\d+[.]jsa"));
+    }
+    assertThat(Files.readAllLines(folder.resolve("a jdk/bin/java.dumps")))
+        .containsExactly("client", "server");
   }
 
   @Test

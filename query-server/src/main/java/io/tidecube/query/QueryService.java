@@ -9,6 +9,7 @@ import io.tidecube.catalog.CubeSnapshot;
 import io.tidecube.catalog.CubeState;
 import io.tidecube.catalog.LookupSnapshot;
 import io.tidecube.catalog.Tables;
+import io.tidecube.environment.Daemons;
 import io.tidecube.error.ErrorCode;
 import io.tidecube.error.TidecubeException;
 import io.tidecube.query.pushdown.CubeAccess;
@@ -86,9 +87,7 @@ public final class QueryService implements AutoCloseable {
    */
   public void warmUp() {
     if (!REHEARSED.getAndSet(true)) {
-      Thread thread = new Thread(this::rehearse, "query-rehearsal");
-      thread.setDaemon(true);
-      thread.start();
+      Daemons.named("query-rehearsal").newThread(this::rehearse).start();
     }
   }
 

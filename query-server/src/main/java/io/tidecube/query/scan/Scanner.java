@@ -2,6 +2,7 @@ package io.tidecube.query.scan;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.tidecube.environment.Daemons;
 import io.tidecube.query.routing.Read;
 import java.time.Duration;
 import java.util.List;
@@ -44,14 +45,7 @@ public final class Scanner implements AutoCloseable {
             .build();
     this.threads = threads;
     this.maxBytes = maxBytes;
-    helpers =
-        Executors.newFixedThreadPool(
-            Math.max(1, threads - 1),
-            work -> {
-              Thread thread = new Thread(work, "query-scan");
-              thread.setDaemon(true);
-              return thread;
-            });
+    helpers = Executors.newFixedThreadPool(Math.max(1, threads - 1), Daemons.named("query-scan"));
   }
 
   /**
