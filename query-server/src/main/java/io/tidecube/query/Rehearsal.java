@@ -56,8 +56,8 @@ final class Rehearsal {
           "SELECT COUNT(*), SUM(n), AVG(i), MAX(i), APPROX_PERCENTILE(i, 0.5) FROM t WHERE at < now()",
           "SELECT DATE_TRUNC('day', at) AS d, a, COUNT(DISTINCT i) FILTER (WHERE b = '1') FROM t"
               + " WHERE at >= TIMESTAMP '1970-01-02 03:00:00' AND a IN ('1', '2') GROUP BY 1, 2 ORDER BY 1, 2",
-          "SELECT a, b, SUM(n) FROM t WHERE b = '1' AND at >= TIMESTAMP '1970-01-17 09:00:00'"
-              + " AND at < TIMESTAMP '1970-03-11 17:00:00' GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 LIMIT 1",
+          "SELECT a, b, SUM(n) FROM t WHERE at > TIMESTAMP '1970-01-01 05:00:00'"
+              + " AND at <= TIMESTAMP '1970-03-02 01:00:00' AND b <> '0' GROUP BY a, b ORDER BY 3, a, b LIMIT 1",
           "SELECT k, SUM(n) FROM t WHERE a <> '1' GROUP BY k ORDER BY 2 DESC NULLS LAST, 1 LIMIT 5",
           "SELECT b, ROUND(100.0 * SUM(CASE WHEN a = '1' THEN n END) / SUM(SUM(n)) OVER (), 1) FROM t"
               + " WHERE at BETWEEN '1970-01-01' AND '1970-02-01' GROUP BY b HAVING COUNT(*) > 1 ORDER BY 2 LIMIT 1");
