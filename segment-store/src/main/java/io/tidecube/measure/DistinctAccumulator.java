@@ -63,7 +63,7 @@ final class DistinctAccumulator extends GrowingAccumulator<IdPages> {
   @Override
   IdPages newFullForm() {
     if (workspace == null) {
-      workspace = new IdPages.Workspace();
+      workspace = new IdPages.Workspace(Runtime.getRuntime().maxMemory());
     }
     return new IdPages(workspace);
   }

@@ -28,11 +28,22 @@ final class IdPages implements IdSet {
 
   /** What the sets of one accumulator share. */
   static final class Workspace {
-    /** A bitmap is the faster, so the first 32 MB of them are made well before they are due. */
-    private int earlyBitmaps = 4096;
+    private static final long MAX_EARLY_BYTES = 32 << 20;
+    private static final int EARLY_SHARES_OF_HEAP = 48;
+
+    /** A bitmap is the faster, so the first ones are made well before they are due. */
+    private int earlyBitmaps;
 
     /** A page's bitmap and then a bit for each of its words. All zero between uses. */
     private final long[] bits = new long[PAGE_WORDS + PAGE_WORDS / Long.SIZE];
+
+    /**
+     * One batch can make all the early bitmaps before anyone checks memory, so they suit the heap.
+     */
+    Workspace(long heapBytes) {
+      earlyBitmaps =
+          (int) (Math.min(MAX_EARLY_BYTES, heapBytes / EARLY_SHARES_OF_HEAP) / PAGE_BYTES);
+    }
   }
 
   private final Workspace workspace;
