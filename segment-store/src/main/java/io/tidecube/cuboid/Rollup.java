@@ -37,12 +37,10 @@ public final class Rollup {
     accumulators = cuboid.measures().stream().map(Measure::newAccumulator).toList();
   }
 
-  /** Adds events whose times are already floored to the cuboid's level. */
-  public void add(Events events) {
-    addIds(events.ids(), addValues(events));
-  }
-
-  /** As {@link #add}, but for the exact distinct counts, which {@link #addIds} must follow with. */
+  /**
+   * Adds events whose times are already floored to the cuboid's level. Their exact distinct counts
+   * must follow, through {@link #addIds}.
+   */
   public GroupedRows addValues(Events events) {
     GroupedRows rows =
         group(
